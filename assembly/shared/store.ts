@@ -1,0 +1,164 @@
+// The state store: a set of fixed-size keys, numbered in the order in which they were added.
+//
+// Records lie end to end at `records`, so that they also serve as a breadth-first queue. A record is `keyWords` 64-bit
+// words of key, then payload up to `recordBytes`. The table has 2^bits slots of 32 bits and is probed linearly. A slot is
+// 0 if empty; otherwise its low `bits` bits are a record's number plus one and the others are bits of the key's hash,
+// which spare most comparisons. Keys are always compared whole.
+//
+// The store never grows by itself: the caller stops when `hasRoom` fails, and the host calls `placeStore`.
+
+export const NOT_FOUND: u32 = 0xffffffff;
+
+const MULTIPLIER: u64 = 0x9e3779b97f4a7c15;
+const FINISHER: u64 = 0xd6e8feb86659fd93;
+/** How many keys are hashed, and their slots loaded, before any is probed. */
+export const BATCH: u32 = 256;
+
+const batchHashes = memory.data(BATCH * 8, 16);
+
+export let keyWords: u32 = 0;
+export let recordBytes: u32 = 0;
+export let count: u32 = 0;
+let records: usize = 0;
+let capacity: u32 = 0;
+let table: usize = 0;
+let slotMask: u32 = 0;
+/** Receives the sum of the slots that are loaded ahead, so that the loads are not optimised away. */
+const loadedAhead = memory.data(4, 4);
+
+/**
+ * Tells the store where it lives and indexes the `existing` records that are already there. The table must be all
+ * zeros, and have more slots than `newCapacity`.
+ */
+export function placeStore(
+  newKeyWords: u32,
+  newRecordBytes: u32,
+  newRecords: usize,
+  newCapacity: u32,
+  newTable: usize,
+  tableBits: u32,
+  existing: u32,
+): void {
+  keyWords = newKeyWords;
+  recordBytes = newRecordBytes;
+  records = newRecords;
+  capacity = newCapacity;
+  table = newTable;
+  slotMask = (1 << tableBits) - 1;
+  count = existing;
+}
+
+/** Enters the records from `first` up to `end` in the table. Their keys are known to differ. */
+export function indexRecords(first: u32, end: u32): void {
+  for (let start = first; start < end; start += BATCH) {
+    const size = min(BATCH, end - start);
+    hashAhead(recordAt(start), size);
+    for (let i: u32 = 0; i < size; i++) {
+      const hash = load<u64>(batchHashes + i * 8);
+      let slot = homeSlot(hash);
+      while (load<u32>(table + slot * 4) != 0) slot = (slot + 1) & slotMask;
+      store<u32>(table + slot * 4, tagOf(hash) | (start + i + 1));
+    }
+  }
+}
+
+export function storedCount(): u32 {
+  return count;
+}
+
+
+@inline
+export function hasRoom(keys: u32): bool {
+  return capacity - count >= keys;
+}
+
+
+@inline
+export function recordAt(index: u32): usize {
+  return records + index * recordBytes;
+}
+
+
+@inline
+export function hashOf(key: usize): u64 {
+  let hash = load<u64>(key) * MULTIPLIER;
+  for (let word: u32 = 1; word < keyWords; word++) hash = (rotl(hash, 29) ^ load<u64>(key + word * 8)) * MULTIPLIER;
+  return (hash ^ (hash >> 32)) * FINISHER;
+}
+
+
+@inline
+export function sameKey(left: usize, right: usize): bool {
+  let difference = load<u64>(left) ^ load<u64>(right);
+  for (let word: u32 = 1; word < keyWords; word++)
+    difference |= load<u64>(left + word * 8) ^ load<u64>(right + word * 8);
+  return difference == 0;
+}
+
+/** Copies a record, rounded up to whole words: up to 7 bytes past its end are read and written. */
+@inline
+export function copyRecord(to: usize, from: usize): void {
+  for (let offset: u32 = 0; offset < recordBytes; offset += 8) store<u64>(to + offset, load<u64>(from + offset));
+}
+
+/** The number of the record with this key, or NOT_FOUND. */
+export function find(key: usize): u32 {
+  return (load<u32>(table + slotFor(key, hashOf(key)) * 4) & slotMask) - 1;
+}
+
+/** The number of the record with this one's key. If there is none, this one is added. Needs room for one. */
+export function intern(record: usize): u32 {
+  return internHashed(record, hashOf(record));
+}
+
+/** Interns up to BATCH records that lie end to end, and writes their numbers to `numbers`. Needs room for all. */
+export function internBatch(first: usize, size: u32, numbers: usize): void {
+  hashAhead(first, size);
+  for (let i: u32 = 0; i < size; i++) {
+    store<u32>(numbers + i * 4, internHashed(first + i * recordBytes, load<u64>(batchHashes + i * 8)));
+  }
+}
+
+// Loading every slot before probing any lets the cache misses overlap.
+function hashAhead(first: usize, size: u32): void {
+  for (let i: u32 = 0; i < size; i++) store<u64>(batchHashes + i * 8, hashOf(first + i * recordBytes));
+  let sum: u32 = 0;
+  for (let i: u32 = 0; i < size; i++) sum += load<u32>(table + homeSlot(load<u64>(batchHashes + i * 8)) * 4);
+  store<u32>(loadedAhead, sum);
+}
+
+
+@inline
+function internHashed(record: usize, hash: u64): u32 {
+  const slot = table + slotFor(record, hash) * 4;
+  const entry = load<u32>(slot);
+  if (entry != 0) return (entry & slotMask) - 1;
+  copyRecord(recordAt(count), record);
+  store<u32>(slot, tagOf(hash) | ++count);
+  return count - 1;
+}
+
+// The slot that holds this key, or the empty one where it belongs.
+@inline
+function slotFor(key: usize, hash: u64): u32 {
+  const mask = slotMask;
+  const tag = tagOf(hash);
+  let slot = homeSlot(hash);
+  while (true) {
+    const entry = load<u32>(table + slot * 4);
+    if (entry == 0 || ((entry ^ tag) <= mask && sameKey(key, recordAt((entry & mask) - 1)))) return slot;
+    slot = (slot + 1) & mask;
+  }
+}
+
+
+@inline
+function homeSlot(hash: u64): u32 {
+  return u32(hash >> 32) & slotMask;
+}
+
+
+@inline
+function tagOf(hash: u64): u32 {
+  return u32(hash) & ~slotMask;
+}

@@ -1,0 +1,87 @@
+import type { Witness } from "./report.js";
+
+/** A picture or table as plain data. */
+export type Figure = Graph | Table | Series | Trace | Listing;
+
+interface Captioned {
+  title: string;
+  scope?: string;
+}
+
+/** How a node or edge stands out. Every view shows it by line style as well as by colour. */
+export type Emphasis = "fault" | "removed" | "added" | "changed" | "muted";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+export interface Graph extends Captioned {
+  kind: "graph";
+  nodes: GraphNode[];
+  edges: GraphEdge[];
+}
+
+export interface GraphNode {
+  /** The element's id, as findings and witnesses name it. */
+  id: string;
+  label: string;
+  shape: "place" | "start" | "end" | "transition" | "silent" | "task" | "state";
+  /** A second line, such as a frequency or an invariant. */
+  note?: string;
+  tokens?: number;
+  emphasis?: Emphasis;
+  /** Nodes of one group are drawn together under its name. */
+  group?: string;
+  /** The position that the file gives. */
+  box?: Box;
+  join?: "and" | "or" | "xor";
+  split?: "and" | "or" | "xor";
+  /** The ids of the nodes and edges in this task's cancellation region. */
+  cancels?: string[];
+}
+
+export interface GraphEdge {
+  from: string;
+  to: string;
+  /** Set when tokens lie on the edge itself, as on an implicit condition. */
+  id?: string;
+  label?: string;
+  role?: "reset" | "inhibitor";
+  /** A frequency, which views may show as thickness. */
+  weight?: number;
+  emphasis?: Emphasis;
+  points?: Point[];
+}
+
+export interface Table extends Captioned {
+  kind: "table";
+  columns: string[];
+  rows: (string | number | null)[][];
+  /** Whether the numbers of all columns share one scale, so that a view may shade them. */
+  heatMap?: boolean;
+}
+
+export interface Series extends Captioned {
+  kind: "series";
+  xLabel: string;
+  yLabel: string;
+  lines: { name: string; points: (Point & { low?: number; high?: number })[] }[];
+}
+
+export interface Trace extends Captioned {
+  kind: "trace";
+  witness: Witness;
+}
+
+/** Source text, such as a diagram for a viewer that draws its notation. */
+export interface Listing extends Captioned {
+  kind: "listing";
+  notation: string;
+  text: string;
+}

@@ -1,0 +1,5 @@
+import type { Command } from "commander";
+
+export function addMiningCommands(program: Command): void {
+  program.showSuggestionAfterError();
+}

@@ -1,0 +1,96 @@
+import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { getSystemErrorMap } from "node:util";
+import { InputError } from "../base/errors.js";
+import { notationForFileName } from "../languages/notations.js";
+import type { Sink } from "../languages/options.js";
+import { type Input, withSource } from "../languages/source.js";
+import { nodePlatform } from "../entries/node-host.js";
+
+const CHUNK_BYTES = 1 << 18;
+const STANDARD_INPUT = "-";
+
+/** A file as an input. It is opened when first read, so a missing file ends up in its own Report. */
+export function inputFile(path: string): Input {
+  if (path === STANDARD_INPUT) return { name: path, content: process.stdin };
+  const input = { name: path, content: chunks(), size: undefined as number | undefined };
+  async function* chunks(): AsyncIterable<Uint8Array> {
+    const file = attempt("cannot open the file", () => openSync(path, "r"));
+    try {
+      input.size = fstatSync(file).size;
+      for (;;) {
+        const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, input.size || CHUNK_BYTES));
+        const length = attempt("cannot read the file", () => readSync(file, buffer));
+        if (length === 0) return;
+        yield buffer.subarray(0, length);
+      }
+    } finally {
+      closeSync(file);
+    }
+  }
+  return input;
+}
+
+/** The text of a file that an option names. */
+export async function readText(path: string): Promise<string> {
+  try {
+    return await withSource(inputFile(path), nodePlatform, (source) => source.text());
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${path}: ${error.message}`) : error;
+  }
+}
+
+/** The notation or drawing format that an output's name asks for. */
+export function formatOfOutput(path: string): string {
+  const format = /\.(dot|svg)$/i.exec(path)?.[1].toLowerCase() ?? notationForFileName(path)?.name;
+  if (format) return format;
+  throw new InputError(`the name ${path} does not tell what to write; name the format with --to`);
+}
+
+/** An output that appears whole or not at all: it is written beside its place, and moved there by `commit`. */
+export class OutputFile {
+  private readonly draftPath: string;
+  private draft?: number;
+
+  constructor(
+    readonly path: string,
+    inputs: string[],
+  ) {
+    const identity = (name: string): string | undefined => {
+      const found = attempt(`cannot use ${name}`, () => statSync(name, { throwIfNoEntry: false, bigint: true }));
+      return found && `${found.dev}:${found.ino}`;
+    };
+    const own = identity(path);
+    if (own && inputs.some((input) => identity(input) === own))
+      throw new InputError(`${path} is an input; write to another file`);
+    if (own && !statSync(path).isFile()) throw new InputError(`${path} is not a regular file`);
+    this.draftPath = `${path}.${process.pid}.part`;
+    process.on("exit", () => this.discard());
+  }
+
+  readonly write: Sink = (text) =>
+    attempt(`cannot write ${this.path}`, () => writeFileSync((this.draft ??= openSync(this.draftPath, "wx")), text));
+
+  /** Puts the file in place, and tells whether anything had been written. */
+  commit(): boolean {
+    if (this.draft === undefined) return false;
+    attempt(`cannot write ${this.path}`, () => renameSync(this.draftPath, this.path));
+    this.discard();
+    return true;
+  }
+
+  discard(): void {
+    if (this.draft === undefined) return;
+    closeSync(this.draft);
+    this.draft = undefined;
+    rmSync(this.draftPath, { force: true });
+  }
+}
+
+function attempt<Value>(failure: string, act: () => Value): Value {
+  try {
+    return act();
+  } catch (error) {
+    const { errno = 0, message } = error as NodeJS.ErrnoException;
+    throw new InputError(`${failure}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
+  }
+}

@@ -1,0 +1,6 @@
+import type { Command } from "commander";
+
+/** Adds those of this area's options that concern the command. */
+export function addLogOptions(command: Command): void {
+  command.optionsGroup("Log options:");
+}

@@ -1,0 +1,40 @@
+// When a plain net counts as complete.
+import { allOf, anyOf } from "../../base/expression.js";
+import { atLeast, empty, isMarking } from "./conditions.js";
+import type { Completion } from "./model.js";
+import { inputsOf, type Marking, type Net, outputsOf } from "./net.js";
+
+/** The places that no transition puts tokens on. */
+export function sourcesOf(net: Net): number[] {
+  return placesOutside(net, net.transitions.flatMap(outputsOf));
+}
+
+/** The places that no transition takes tokens from. */
+export function sinksOf(net: Net): number[] {
+  return placesOutside(net, net.transitions.flatMap(inputsOf));
+}
+
+function placesOutside(net: Net, places: number[]): number[] {
+  const excluded = new Set(places);
+  return [...net.places.keys()].filter((place) => !excluded.has(place));
+}
+
+/** One token on `place` and nothing else. */
+export function singleToken(net: Pick<Net, "places">, place: number): Marking {
+  return net.places.map((_, other) => Number(other === place));
+}
+
+/** Completion in exactly this marking. It is improper to cover it with tokens to spare. */
+export function completionAt(final: Marking): Completion {
+  const ended = allOf(final.flatMap((tokens, place) => (tokens > 0 ? [atLeast(place, tokens)] : [])));
+  const spare = anyOf(final.map((tokens, place) => atLeast(place, tokens + 1)));
+  return { complete: isMarking(final), improper: allOf([ended, spare]), ended, final };
+}
+
+/** Completion for a net with no final marking: one token on its only sink, or all tokens on its several sinks. */
+export function completionAtSinks(net: Net): Completion | undefined {
+  const sinks = sinksOf(net);
+  if (sinks.length <= 1) return sinks.length === 1 ? completionAt(singleToken(net, sinks[0])) : undefined;
+  const complete = allOf(placesOutside(net, sinks).map(empty));
+  return { complete, improper: anyOf(sinks.map((sink) => atLeast(sink, 2))), ended: complete };
+}

@@ -1,0 +1,4 @@
+export interface TimedOptions {
+  /** Reads the formulas of a BPMN diagram over its tokens alone, ignoring time. */
+  untimed?: boolean;
+}

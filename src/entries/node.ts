@@ -1,0 +1,5 @@
+import { createApi } from "../tasks/api.js";
+import { nodeHost } from "./node-host.js";
+
+export * from "./public.js";
+export const { check, explore, info, convert, discover, align, compare, simulate, diff } = createApi(nodeHost);

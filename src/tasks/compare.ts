@@ -1,0 +1,11 @@
+import { InputError } from "../base/errors.js";
+import type { Report } from "../base/report.js";
+import type { Options } from "../languages/options.js";
+import type { Input } from "../languages/source.js";
+import { type Host, reportOn } from "./session.js";
+
+export type CompareOptions = Options;
+
+export function compare(input: Input, options: CompareOptions, host: Host): Promise<Report> {
+  return reportOn(input, options, host, () => Promise.reject(new InputError("compare is not supported")));
+}

@@ -1,0 +1,3 @@
+import type { JobTable } from "../job-table.js";
+
+export const jobs: JobTable = {};

@@ -1,0 +1,101 @@
+import { Budget } from "../base/budget.js";
+import { InputError, LimitReached, messageOf, packError } from "../base/errors.js";
+import type { CommonOptions } from "../base/options.js";
+import { mergeOutcomes, type Outcome, type Report } from "../base/report.js";
+import type { Contents } from "../languages/notation.js";
+import { detectNotation, notationNamed } from "../languages/notations.js";
+import type { Options } from "../languages/options.js";
+import { type Input, nameOf, withSource } from "../languages/source.js";
+import { type Executor, inlineExecutor, type Job, type JobLimits, type JobReply } from "../runtime/executor.js";
+import type { Context, Platform } from "../runtime/platform.js";
+import type { WorkerPool } from "../runtime/pool.js";
+import { handleJob } from "./jobs.js";
+
+/** What an entry hands down to every task. */
+export interface Host {
+  platform: Platform;
+  pool?: WorkerPool;
+  /** Takes the place of the pool, for work that goes to other machines. */
+  executor?: Executor;
+}
+
+export function contextFor({ platform, pool, executor }: Host, options: CommonOptions): Context {
+  const threads = options.threads ?? platform.cores;
+  return {
+    platform,
+    executor: executor ?? (pool && threads > 1 ? pool.executor(threads) : inlineExecutor(handleJob)),
+    budget: new Budget(options, platform.yieldToHost),
+  };
+}
+
+/** What a worker does with a job. It never rejects. */
+export async function replyToJob(job: Job, limits: JobLimits, platform: Platform): Promise<JobReply> {
+  try {
+    return { output: await handleJob(job, contextFor({ platform }, limits)) };
+  } catch (error) {
+    return { error: packError(error) };
+  }
+}
+
+/** Reads an input. The Report of the task in hand gets its notes. */
+export type Open = (input: Input) => Promise<Contents>;
+
+/**
+ * Runs a task and makes a Report of its outcome, named after `input`. Bad input and limits end up in the Report, so
+ * the promise does not reject.
+ */
+export async function reportOn(
+  input: Input,
+  options: Options,
+  host: Host,
+  task: (open: Open, context: Context) => Promise<Outcome>,
+): Promise<Report> {
+  const started = performance.now();
+  const context = contextFor(host, options);
+  const opened: { notation: string; contents: Contents }[] = [];
+  const open: Open = (file) =>
+    withSource(file, host.platform, async (source) => {
+      const notation = file === input && options.from ? notationNamed(options.from) : detectNotation(source);
+      const { read } = await notation.load();
+      if (!read) throw new InputError(`${notation.title} can be written, but not read`);
+      const contents = await read(source, options, context);
+      opened.push({ notation: notation.name, contents });
+      return contents;
+    }).catch((error: unknown) => {
+      if (file === input || !(error instanceof InputError)) throw error;
+      throw new InputError(`${nameOf(file)}: ${error.message}`, error.problem);
+    });
+
+  let outcome: Outcome = { results: [] };
+  let error: Report["error"];
+  try {
+    checkLimits(options);
+    outcome = await task(open, context);
+  } catch (failure) {
+    if (failure instanceof LimitReached) {
+      const properties = options.property?.length ? options.property : ["finished"];
+      outcome.results = properties.map((property) => ({ property, verdict: "unknown", reason: failure.message }));
+    } else {
+      error = failure instanceof InputError ? failure.problem : { message: `internal error: ${messageOf(failure)}` };
+    }
+  }
+  return {
+    file: nameOf(input),
+    notation: opened[0]?.notation,
+    ...mergeOutcomes([...opened.map(({ contents }) => ({ results: [], ...contents.notes })), outcome]),
+    ...(error && { error }),
+    seconds: (performance.now() - started) / 1000,
+  };
+}
+
+function checkLimits({ timeout = 1, memory = 1, threads = 1, seed = 0 }: CommonOptions): void {
+  if (!(timeout > 0)) throw new InputError("--timeout must be a number of seconds above 0");
+  if (!(memory > 0)) throw new InputError("--memory must be a number of megabytes above 0");
+  if (!Number.isInteger(threads) || threads < 1) throw new InputError("--threads must be a whole number from 1 up");
+  if (!Number.isSafeInteger(seed) || seed < 0) throw new InputError("--seed must be a whole number from 0 up");
+}
+
+/** The drawings of a model, if the options ask for them. */
+export async function drawingOf(contents: Contents, options: Options): Promise<Outcome> {
+  return { results: [], figures: options.draw ? await contents.draw?.() : [] };
+}

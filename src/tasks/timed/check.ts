@@ -1,0 +1,4 @@
+import { InputError } from "../../base/errors.js";
+import type { Analysis } from "../analysis.js";
+
+export const check: Analysis = () => Promise.reject(new InputError("this kind of model is not supported"));
