@@ -1,0 +1,26 @@
+// Two-sided confidence intervals. `alpha` is the probability that an interval misses the truth.
+import type { Moments } from "./moments.js";
+import { betaQuantile, normalQuantile, studentQuantile } from "./quantiles.js";
+
+export type Interval = [low: number, high: number];
+
+/** For a probability. It keeps its promise at every probability, if the count was fixed beforehand. */
+export function clopperPearson(successes: number, count: number, alpha: number): Interval {
+  const lowest = (hits: number): number => (hits === 0 ? 0 : betaQuantile(alpha / 2, hits, count - hits + 1));
+  return [lowest(successes), successes === count ? 1 : betaQuantile(1 - alpha / 2, successes + 1, count - successes)];
+}
+
+/** Half the width of Hoeffding's interval for the mean of values from 0 to 1, and of the DKW band. */
+export function hoeffdingHalfWidth(count: number, alpha: number): number {
+  return Math.sqrt(Math.log(2 / alpha) / (2 * count));
+}
+
+/** Half the width of Student's interval for a mean. It is only asymptotically right, unless the values are normal. */
+export function studentHalfWidth({ count, squares }: Moments, alpha: number): number {
+  return count < 2 ? Infinity : studentQuantile(1 - alpha / 2, count - 1) * Math.sqrt(squares / (count - 1) / count);
+}
+
+/** Half the width of the normal (Wald) interval for a mean. It is only asymptotically right. */
+export function normalHalfWidth({ count, squares }: Moments, alpha: number): number {
+  return count < 2 ? Infinity : normalQuantile(1 - alpha / 2, 0, 1) * Math.sqrt(squares / (count - 1) / count);
+}
