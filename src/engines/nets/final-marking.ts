@@ -1,5 +1,5 @@
 // When a plain net counts as complete.
-import { allOf, anyOf } from "../../base/expression.js";
+import { allOf, anyOf, not } from "../../base/expression.js";
 import { atLeast, empty, isMarking } from "./conditions.js";
 import type { Completion } from "./model.js";
 import { inputsOf, type Marking, type Net, outputsOf } from "./net.js";
@@ -37,4 +37,13 @@ export function completionAtSinks(net: Net): Completion | undefined {
   if (sinks.length <= 1) return sinks.length === 1 ? completionAt(singleToken(net, sinks[0])) : undefined;
   const complete = allOf(placesOutside(net, sinks).map(empty));
   return { complete, improper: anyOf(sinks.map((sink) => atLeast(sink, 2))), ended: complete };
+}
+
+/** Completion in any of the final markings or, if there is none, at the sinks. An all-zero marking is none. */
+export function completionOf(net: Net, finals: Marking[]): Completion | undefined {
+  const each = finals.filter((final) => final.some((tokens) => tokens > 0)).map(completionAt);
+  if (each.length <= 1) return each[0] ?? completionAtSinks(net);
+  const complete = anyOf(each.map((completion) => completion.complete));
+  const ended = anyOf(each.map((completion) => completion.ended));
+  return { complete, improper: allOf([ended, not(complete)]), ended };
 }

@@ -1,0 +1,2 @@
+export { read } from "./read.js";
+export { write } from "./write.js";

@@ -1,0 +1,65 @@
+import type { Finding, Result } from "../../base/report.js";
+import type { NetModel } from "../../engines/nets/model.js";
+import type { Contents } from "../notation.js";
+import type { Source } from "../source.js";
+import { drawWorkflow } from "./drawing.js";
+import { keyOf, parseLayouts } from "./layout.js";
+import { lowerWorkflow } from "./lower.js";
+import { parseYawl } from "./parse.js";
+import { workflowProperties } from "./properties.js";
+import { structuralFindings } from "./structure.js";
+import type { Specification, YawlNet } from "./workflow.js";
+
+export async function read(source: Source): Promise<Contents> {
+  const text = await source.text();
+  const { version, specifications, warnings } = parseYawl(text);
+  const nets = specifications.flatMap((specification) => specification.nets);
+  const findings = specifications.flatMap(structuralFindings);
+  let models: NetModel[] | undefined;
+  return {
+    notes: { warnings },
+    summary: () => ({ results: specifications.flatMap(sizesOf), findings: findings.flat(), settings: { version } }),
+    nets: () => Promise.resolve((models ??= nets.map((net, index) => modelOf(net, findings[index])))),
+    draw: () => {
+      const layouts = parseLayouts(text);
+      return specifications.flatMap(({ uri, nets }) =>
+        nets.map((net) => drawWorkflow(net, layouts.get(keyOf(uri, net.id)))),
+      );
+    },
+  };
+}
+
+function modelOf(net: YawlNet, findings: Finding[]): NetModel {
+  const model = lowerWorkflow(net);
+  const cancels = net.tasks.some((task) => task.cancelledConditions.length + task.cancelledTasks.length > 0);
+  return {
+    ...model,
+    scope: net.scope,
+    usual: [
+      ...model.usual,
+      ...(cancels ? ["irreducible-cancellation"] : []),
+      ...(net.tasks.some(({ join }) => join === "or") ? ["immutable-or-joins"] : []),
+    ],
+    properties: workflowProperties(net, model),
+    findings,
+  };
+}
+
+function sizesOf({ nets }: Specification): Result[] {
+  const netIds = new Set<string | undefined>(nets.map(({ id }) => id));
+  return nets.flatMap(({ scope, conditions, tasks }) => {
+    const counts = {
+      tasks: tasks.length,
+      conditions: conditions.filter(({ implicit }) => !implicit).length,
+      "implicit-conditions": conditions.filter(({ implicit }) => implicit).length,
+      "or-joins": tasks.filter(({ join }) => join === "or").length,
+      "cancelled-elements": tasks.reduce(
+        (sum, task) => sum + task.cancelledConditions.length + task.cancelledTasks.length,
+        0,
+      ),
+      "composite-tasks": tasks.filter(({ decomposesTo }) => netIds.has(decomposesTo)).length,
+      "multiple-instance-tasks": tasks.filter(({ multipleInstances }) => multipleInstances).length,
+    };
+    return Object.entries(counts).map(([property, value]) => ({ property, scope, value }));
+  });
+}
