@@ -25,6 +25,8 @@ export interface Graph extends Captioned {
   kind: "graph";
   nodes: GraphNode[];
   edges: GraphEdge[];
+  /** What a reader must know of the picture, such as what was left out. */
+  remark?: string;
 }
 
 export interface GraphNode {
@@ -40,10 +42,21 @@ export interface GraphNode {
   group?: string;
   /** The position that the file gives. */
   box?: Box;
+  /** Where the label stands, if not inside or below the box. */
+  labelBox?: Box;
+  /** How BPMN draws the node. Views that do not know its symbols draw `shape`. */
+  symbol?: NodeSymbol;
   join?: "and" | "or" | "xor";
   split?: "and" | "or" | "xor";
   /** The ids of the nodes and edges in this task's cancellation region. */
   cancels?: string[];
+}
+
+export interface NodeSymbol {
+  outline: "start" | "intermediate" | "end" | "gateway" | "activity" | "frame" | "pool" | "annotation" | "data";
+  /** The kind of an event or gateway, such as "message" or "parallel". */
+  icon?: string;
+  dashed?: boolean;
 }
 
 export interface GraphEdge {
@@ -56,7 +69,14 @@ export interface GraphEdge {
   /** A frequency, which views may show as thickness. */
   weight?: number;
   emphasis?: Emphasis;
+  /** A connection that carries no control flow. */
+  line?: "message" | "association";
+  /** The bends, or with `route` the whole course. */
   points?: Point[];
+  /** Set when `points` run from end to end: as corners, or as the control points of cubic Bézier curves. */
+  route?: "straight" | "curved";
+  /** The middle of the label. */
+  labelAt?: Point;
 }
 
 export interface Table extends Captioned {

@@ -1,0 +1,90 @@
+// The words of a Report: its verdicts, findings and notes.
+import type { Problem, Report, Result } from "../../base/report.js";
+import { counted } from "../../base/wording.js";
+import { exhibitsOf } from "../exhibits.js";
+import { formatEffort, formatLocation, formatValue } from "../format.js";
+import { type Markup, markup } from "../markup.js";
+import { formatFacts, formatMethods, verdictWord, type VerdictWord } from "../wording.js";
+import { exhibitList, type ExhibitStyle } from "./exhibit-list.js";
+import { icon } from "./icons.js";
+
+const WORDS_BY_GRAVITY: VerdictWord[] = ["refused", "violated", "unknown", "holds", "advice"];
+/** A longer list starts folded. */
+const MOST_NOTES_OPEN = 3;
+const MOST_SCOPES_OPEN = 2;
+const MOST_RESULTS = 500;
+
+export function verdictsHtml(report: Report, style: ExhibitStyle = {}): Markup {
+  const { error, warnings, assumptions = [], results } = report;
+  return markup`${[
+    error && problem(error),
+    exhibitList(exhibitsOf(report), style),
+    resultsByScope(results),
+    notes("warning", warnings.map(placed)),
+    notes("assumption", assumptions),
+    !error && footer(report),
+  ]}`;
+}
+
+/** How many properties got each verdict. */
+export function tallyHtml({ error, results }: Report): Markup {
+  const words = results.map(verdictWord);
+  const tallies = WORDS_BY_GRAVITY.map((word) => {
+    const count = words.filter((each) => each === word).length;
+    return count > 0 && badge(word, words.length > 1 ? `${word} · ${count}` : word);
+  });
+  return markup`<span class="tally">${error ? badge("refused", "error") : tallies}</span>`;
+}
+
+function badge(word: VerdictWord, text: string = word): Markup {
+  return markup`<span class="verdict ${word}">${icon(word)}${text}</span>`;
+}
+
+function resultsByScope(results: Result[]): Markup[] {
+  const scopes = [...new Set(results.map(({ scope }) => scope))];
+  return scopes.map((scope) => {
+    const own = results.filter((result) => result.scope === scope);
+    const rest = own.length - MOST_RESULTS;
+    const table = markup`<table class="results">${own.slice(0, MOST_RESULTS).map(resultRows)}</table>${
+      rest > 0 && markup`<p class="aside">${counted(rest, "more result")} in the JSON</p>`
+    }`;
+    if (scope === undefined) return table;
+    const open =
+      scopes.length <= MOST_SCOPES_OPEN ||
+      own.some((result) => result.error || (!result.advice && result.verdict !== "holds"));
+    return markup`<details class="scope" ${open && "open"}><summary><span>${scope}</span>${tallyHtml({ file: scope, warnings: [], results: own })}</summary>${table}</details>`;
+  });
+}
+
+function resultRows(result: Result): Markup {
+  const { property, error, reason, details } = result;
+  const word = verdictWord(result);
+  const value = formatValue(result);
+  const remarks = [error && placed(error), reason, details && formatFacts(details)].filter(Boolean);
+  return markup`<tbody><tr><th scope="row">${property}</th><td>${word && badge(word)} ${
+    value !== "" && markup`<span class="value">${value}</span>`
+  }</td></tr>${remarks.map((remark) => markup`<tr><td class="aside" colspan="2">${remark}</td></tr>`)}</tbody>`;
+}
+
+function placed(problem: Problem): string {
+  return [formatLocation(problem), problem.message].filter(Boolean).join(": ");
+}
+
+function problem(error: Problem): Markup {
+  return markup`<p class="problem" role="alert">${icon("error")}<span>${placed(error)}</span></p>`;
+}
+
+function notes(noun: string, texts: string[]): Markup | false {
+  const items = texts.map((text) => markup`<li>${text}</li>`);
+  return (
+    texts.length > 0 &&
+    markup`<details class="notes" ${texts.length <= MOST_NOTES_OPEN && "open"}><summary>${counted(texts.length, noun)}</summary><ul>${items}</ul></details>`
+  );
+}
+
+function footer(report: Report): Markup {
+  const { settings, effort = [] } = report;
+  const slowest = effort.toSorted((left, right) => right.seconds - left.seconds)[0];
+  const lines = [settings && formatFacts(settings), slowest && formatEffort(slowest), formatMethods(report)];
+  return markup`<footer class="aside">${lines.map((line) => Boolean(line) && markup`<p>${line}</p>`)}</footer>`;
+}

@@ -1,0 +1,137 @@
+// Places the nodes of graphs whose files give no positions. Graphviz is told only sizes, and never sees a user's text.
+import type { Graph as GraphvizGraph, Viz } from "@viz-js/viz";
+import type { Box, Figure, Graph, GraphEdge, GraphNode, Point } from "../../base/figure.js";
+import { grouped } from "../../base/wording.js";
+import { boxAround } from "./geometry.js";
+import { FREE_LABEL_WIDTH, type TextBlock, textBlock } from "./labels.js";
+import { decoratorsWidth, isRound, LEAST_WIDTH_FOR_LABEL } from "./nodes.js";
+
+const MOST_NODES_DRAWN = 3000;
+const MOST_NODES_PLACED = 500;
+const MOST_EDGES_PLACED = 1000;
+/** Beyond this many, the edges that stand for the rarest behaviour are left out. */
+const MOST_WEIGHTED_EDGES = 150;
+/** A larger graph runs downward, as pages do. */
+const MOST_NODES_ACROSS = 12;
+const CIRCLE = 28;
+const BOX_LABEL_WIDTH = 130;
+const POINTS_PER_INCH = 72;
+
+/** The parts of Graphviz's "json0" output that are read. Clusters come before nodes. */
+interface Placement {
+  objects: { name: string; pos?: string; bb?: string }[];
+  edges?: { id: string; pos?: string; lp?: string }[];
+}
+
+let graphviz: Promise<Viz> | undefined;
+
+/** The figures, with every graph ready to be drawn. */
+export function arrangeAll(figures: Figure[]): Promise<Figure[]> {
+  return Promise.all(figures.map((figure) => (figure.kind === "graph" ? arrange(figure) : figure)));
+}
+
+/** A graph with a box for every node, or with no nodes and a remark if it is too large. */
+export async function arrange(whole: Graph): Promise<Graph> {
+  const placed = whole.nodes.every(({ box }) => box);
+  const graph = placed ? whole : withoutRareEdges(whole);
+  const { nodes, edges } = graph;
+  if (placed ? nodes.length > MOST_NODES_DRAWN : nodes.length > MOST_NODES_PLACED || edges.length > MOST_EDGES_PLACED) {
+    const size = `${grouped(nodes.length)} nodes and ${grouped(whole.edges.length)} edges`;
+    return { ...graph, nodes: [], edges: [], remark: `With ${size}, this is too large to draw. Convert it to DOT.` };
+  }
+  if (placed) return graph;
+  graphviz ??= import("@viz-js/viz").then(({ instance }) => instance());
+  const placement = (await graphviz).renderString(requestFor(graph), { format: "json0", yInvert: true });
+  return withPlacement(graph, JSON.parse(placement) as Placement);
+}
+
+function withoutRareEdges(graph: Graph): Graph {
+  const optional = graph.edges.filter(({ weight, emphasis }) => weight !== undefined && !emphasis);
+  if (optional.length <= MOST_WEIGHTED_EDGES || graph.nodes.some(({ shape }) => shape === "place")) return graph;
+  const rare = new Set(optional.sort((left, right) => right.weight! - left.weight!).slice(MOST_WEIGHTED_EDGES));
+  const remark = `The ${grouped(rare.size)} rarest of ${grouped(graph.edges.length)} edges are left out.`;
+  return { ...graph, edges: graph.edges.filter((edge) => !rare.has(edge)), remark };
+}
+
+const runsAcross = ({ nodes }: Graph): boolean => nodes.length <= MOST_NODES_ACROSS;
+const groupsOf = ({ nodes }: Graph): string[] => [...new Set(nodes.flatMap(({ group }) => group ?? []))];
+
+/** The size of a node's shape, and the label that stands outside it. */
+function measure(node: GraphNode): { width: number; height: number; outside?: TextBlock } {
+  if (node.shape === "silent")
+    return { width: 16, height: 16, outside: textBlock({ ...node, label: "" }, FREE_LABEL_WIDTH) };
+  if (isRound(node)) return { width: CIRCLE, height: CIRCLE, outside: textBlock(node, FREE_LABEL_WIDTH) };
+  if (node.symbol?.outline === "gateway") return { width: 44, height: 44, outside: textBlock(node, FREE_LABEL_WIDTH) };
+  const { width, height } = textBlock(node, BOX_LABEL_WIDTH);
+  return {
+    width: Math.max(LEAST_WIDTH_FOR_LABEL, width + 20 + decoratorsWidth(node)),
+    height: Math.max(32, height + 14),
+  };
+}
+
+/** A label that takes up the given room. */
+function blank(width: number, height: number): { html: string } {
+  const size = `width="${Math.ceil(width) + 1}" height="${Math.ceil(height) + 1}"`;
+  return { html: `<table border="0" cellspacing="0" cellpadding="0"><tr><td ${size}></td></tr></table>` };
+}
+
+function requestFor(graph: Graph): GraphvizGraph {
+  const across = runsAcross(graph);
+  const names = new Map(graph.nodes.map(({ id }, index) => [id, `n${index}`]));
+  const nodes = graph.nodes.map((node, index) => {
+    const { width, height, outside } = measure(node);
+    // Room is kept on both sides, since Graphviz centres a label on its node.
+    const room = !outside
+      ? ""
+      : across
+        ? blank(outside.width, height + 2 * outside.height)
+        : blank(width + 2 * outside.width, outside.height);
+    const size = { width: width / POINTS_PER_INCH, height: height / POINTS_PER_INCH };
+    return { name: `n${index}`, attributes: { ...size, shape: isRound(node) ? "circle" : "box", label: room } };
+  });
+  const edges = graph.edges.flatMap(({ from, to, label }, index) => {
+    const { width, height } = textBlock({ label: label ?? "" }, FREE_LABEL_WIDTH);
+    const attributes = { id: index, label: label ? blank(width + 6, height) : "" };
+    return names.has(from) && names.has(to) ? { tail: names.get(from)!, head: names.get(to)!, attributes } : [];
+  });
+  const subgraphs = groupsOf(graph).map((group, index) => ({
+    name: `cluster${index}`,
+    graphAttributes: { label: blank(textBlock({ label: group }, Infinity).width + 20, 12), margin: 12 },
+    nodes: graph.nodes.filter((node) => node.group === group).map(({ id }) => ({ name: names.get(id)! })),
+  }));
+  return {
+    graphAttributes: { rankdir: across ? "LR" : "TB", nodesep: 0.3, ranksep: 0.38, nslimit: 4, mclimit: 0.5 },
+    nodeAttributes: { fixedsize: "shape", margin: 0 },
+    edgeAttributes: { arrowhead: "none" },
+    nodes,
+    edges,
+    subgraphs,
+  };
+}
+
+function withPlacement(graph: Graph, { objects, edges = [] }: Placement): Graph {
+  const byName = new Map(objects.map((object) => [object.name, object]));
+  const frames = groupsOf(graph).map((group, index): GraphNode => {
+    const [left, top, right, bottom] = byName.get(`cluster${index}`)!.bb!.split(",").map(Number);
+    const box = { x: left, y: Math.min(top, bottom), width: right - left, height: Math.abs(bottom - top) };
+    return { id: `group ${index}`, label: group, shape: "state", symbol: { outline: "frame" }, box };
+  });
+  const nodes = graph.nodes.map((node, index): GraphNode => {
+    const { width, height, outside } = measure(node);
+    const middle = pointOf(byName.get(`n${index}`)!.pos!);
+    const beside = (text: TextBlock): Box =>
+      boxAround({ x: middle.x + (width + text.width) / 2 + 4, y: middle.y }, text.width, text.height);
+    const labelBox = outside && !runsAcross(graph) ? beside(outside) : undefined;
+    return { ...node, box: boxAround(middle, width, height), labelBox };
+  });
+  const courses = edges.map(({ id, pos, lp }): GraphEdge => {
+    const points = pos?.split(" ").map(pointOf);
+    return { ...graph.edges[Number(id)], points, route: "curved", labelAt: lp ? pointOf(lp) : undefined };
+  });
+  return { ...graph, nodes: [...frames, ...nodes], edges: courses };
+}
+
+function pointOf(text: string): Point {
+  const [x, y] = text.split(",").map(Number);
+  return { x, y };
+}
