@@ -1,10 +1,59 @@
-import { InputError } from "../../base/errors.js";
+import { allOf, anyOf, type Expression, not } from "../../base/expression.js";
 import type { Context } from "../../runtime/platform.js";
+import { empty, marked } from "./conditions.js";
 import type { Net } from "./net.js";
 
-/** The same net, in which each OR-join that looks ahead has its exact guard as well. */
+const guarded = new WeakMap<Net, Net>();
+
+/**
+ * The same net, in which each OR-join that looks ahead has its exact guard as well. A guard is exact in the markings that
+ * can be reached from the net's initial one.
+ */
 export async function guardOrJoins(net: Net, context: Context): Promise<Net> {
-  await context.budget.pause();
-  if (net.transitions.some(({ looksAhead }) => looksAhead)) throw new InputError("OR-joins are not supported");
-  return net;
+  const known = guarded.get(net);
+  if (known) return known;
+  const joins = [...net.transitions.keys()].filter((index) => {
+    const { looksAhead, orJoin = [] } = net.transitions[index];
+    return looksAhead && orJoin.length > 1;
+  });
+  const result = joins.length > 0 ? await withGuards(net, joins, context) : net;
+  guarded.set(net, result).set(result, result);
+  return result;
+}
+
+async function withGuards(net: Net, joins: number[], context: Context): Promise<Net> {
+  const transitions = net.transitions.slice();
+  // `proceeds` tells, for each input, when the join need not wait for it although it is empty.
+  const addGuard = (join: number, proceeds: Expression[]): void => {
+    const { orJoin, guard } = transitions[join];
+    const conditions = orJoin!.map((input, index) => anyOf([marked(input), proceeds[index]]));
+    transitions[join] = { ...transitions[join], guard: allOf(guard ? [guard, ...conditions] : conditions) };
+  };
+
+  const { blocksOf } = await import("./coverability/blocks.js");
+  const { awaited, redundant } = blocksOf(net);
+  for (const [join, places] of awaited) {
+    const inputs = net.transitions[join].orJoin!;
+    addGuard(
+      join,
+      inputs.map((input, index) => allOf(places[index].filter((place) => place !== input).map(empty))),
+    );
+  }
+
+  const unstructured = joins.filter((join) => !awaited.has(join));
+  if (unstructured.length === 0) return { ...net, transitions };
+  const { BackwardSearch } = await import("./coverability/search.js");
+  const { LookAhead } = await import("./coverability/look-ahead.js");
+  const search = await BackwardSearch.open(context);
+  try {
+    const lookAhead = new LookAhead(net, redundant, search, context);
+    for (const join of unstructured) {
+      const proceeds: Expression[] = [];
+      for (const input of net.transitions[join].orJoin!) proceeds.push(not(await lookAhead.waitsFor(join, input)));
+      addGuard(join, proceeds);
+    }
+  } finally {
+    search.close();
+  }
+  return { ...net, transitions };
 }

@@ -1,0 +1,34 @@
+import type { Net } from "../net.js";
+import { exclusiveSets } from "../structure/exclusive.js";
+import { placeInvariants } from "../structure/invariants.js";
+import { roundsToMark, type Rule, rulesOf } from "./rules.js";
+import type { Bound } from "./search.js";
+
+/** A net's monotone reading, with what its structure tells about the markings that this can reach. */
+export interface Relaxation {
+  /** Those that may fire. */
+  rules: Rule[];
+  /** By place, as `roundsToMark` gives them. */
+  rounds: number[];
+  bounds: Bound[];
+}
+
+export function relaxationOf(net: Net): Relaxation {
+  const all = rulesOf(net);
+  const rounds = roundsToMark(net, all);
+  const rules = all.filter(({ needs }) => [...needs.keys()].every((place) => rounds[place] < Infinity));
+  const relaxed = { ...net, transitions: rules.map((rule) => ({ id: "", name: "", ...rule })) };
+  const atMost = (limit: number, places: number[]): Bound => ({
+    weights: new Map(places.map((place) => [place, 1])),
+    limit,
+  });
+  const neverMarked = [...rounds.keys()].filter((place) => rounds[place] === Infinity);
+  const bounds = [
+    atMost(0, neverMarked),
+    ...exclusiveSets(relaxed).map((places) => atMost(1, places)),
+    ...placeInvariants(relaxed)
+      .filter(({ weights, total }) => total > 0 && [...weights.values()].every((weight) => weight > 0))
+      .map(({ weights, total }) => ({ weights, limit: total })),
+  ];
+  return { rules, rounds, bounds };
+}
