@@ -45,7 +45,8 @@ export interface Contents {
   summary(): Outcome | Promise<Outcome>;
   draw?(): Figure[] | Promise<Figure[]>;
   nets?(): Promise<NetModel[]>;
-  chain?(): Promise<Chain>;
+  /** `constants` take the place of those in the options, for one point of a sweep. */
+  chain?(constants?: ReadonlyMap<string, number | boolean>): Promise<Chain>;
   timed?(): Promise<TimedModel>;
   log?(): Promise<Log>;
   simulation?(): Promise<Simulation>;

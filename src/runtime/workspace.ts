@@ -24,7 +24,6 @@ interface ViewType<View> {
 export class Workspace {
   readonly memory: WebAssembly.Memory;
   private top = FIRST_ADDRESS;
-  private lastRegion = 0;
   /** Memory from here on has never been written. */
   private untouched: number;
   private closed = false;
@@ -47,9 +46,9 @@ export class Workspace {
 
   /** The address of a new region of zeros, aligned to a cache line. Throws LimitReached if there is no room. */
   allocate(bytes: number): number {
-    const address = Math.ceil(this.top / ALIGNMENT) * ALIGNMENT;
+    const address = aligned(this.top);
     this.extendTo(address + Math.max(bytes, 1));
-    return (this.lastRegion = address);
+    return address;
   }
 
   /** The address of a new region that holds a copy of `data`. */
@@ -61,7 +60,7 @@ export class Workspace {
 
   /** Enlarges a region with zeros and gives its address. Only the newest region grows in place. */
   grow(address: number, bytes: number, newBytes: number): number {
-    if (address === this.lastRegion) {
+    if (aligned(address + Math.max(bytes, 1)) >= this.top) {
       this.extendTo(address + newBytes);
       return address;
     }
@@ -74,7 +73,6 @@ export class Workspace {
   freeFrom(address: number): void {
     this.budget.release(this.top - address);
     this.top = address;
-    this.lastRegion = 0;
   }
 
   /** A typed view. The address may come straight from a kernel, which returns those above 2 GiB as negative. */
@@ -107,4 +105,8 @@ export class Workspace {
     this.untouched = Math.max(this.untouched, end);
     this.top = end;
   }
+}
+
+function aligned(address: number): number {
+  return Math.ceil(address / ALIGNMENT) * ALIGNMENT;
 }
