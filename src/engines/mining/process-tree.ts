@@ -1,0 +1,8 @@
+/**
+ * A block-structured model, sound by construction. A `loop` runs its first child, and then any number of times one of
+ * the other children followed by the first again.
+ */
+export type ProcessTree =
+  | { kind: "activity"; name: string }
+  | { kind: "silent" }
+  | { kind: "sequence" | "choice" | "parallel" | "loop"; children: ProcessTree[] };

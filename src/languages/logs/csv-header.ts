@@ -1,0 +1,152 @@
+// Finds a CSV file's separator, its header, and the columns that make it a log.
+import Papa from "papaparse";
+import { InputError } from "../../base/errors.js";
+import { listed, quoted } from "../../base/wording.js";
+import type { ReadingOptions } from "../../engines/mining/options.js";
+import { classifierKeys } from "./draft.js";
+import { looksLikeDate } from "./time-column.js";
+
+const SEPARATORS = [",", ";", "\t", "|"];
+/** The header lies within this many rows; titles and blank rows may come before it. */
+const SAMPLE_ROWS = 50;
+
+/** The usual names of each column, the most telling first, as they read without case, spaces and punctuation. */
+const USUAL_NAMES = {
+  case: [
+    /^caseconceptname$/,
+    /^case(id|key|identifier|no|nr|number|name)$/,
+    /^(case|trace(id)?|fall(id|nr|nummer)?)$/,
+    /^((process)?instance|run|session)(id)?$/,
+    /caseid/,
+  ],
+  activity: [
+    /^conceptname$/,
+    /^activity(name|label|en)?$/,
+    /^(aktivität|activiteit|activité|actividad|(event|task|action|step)(name|type)?|operation)$/,
+    /^(?!.*(instance|id$|time|date)).*activity/,
+  ],
+  timestamp: [
+    /^timetimestamp$/,
+    /^(complete|completed|completion|end|finish)(timestamp|datetime|time|date|at)$|^(timestamp|time)(end|complete)$/,
+    /^(event)?(timestamp|datetime)$|^event(time|date)$|^zeitstempel$/,
+    /^(time|date|datum)$/,
+    /^(start|started|begin)(timestamp|datetime|time|date|at)$/,
+  ],
+  lifecycle: [/^lifecycletransition$/, /^lifecycle$/],
+  cost: [/^costtotal$/, /^costs?$/],
+};
+type Role = keyof typeof USUAL_NAMES;
+
+/** Columns are given by their positions. */
+export interface Header {
+  separator: string;
+  /** How many rows come before the first event. */
+  skipped: number;
+  names: string[];
+  case: number;
+  classifier: number[];
+  /** No column, one, or a date and a time of day. */
+  timestamp: number[];
+  lifecycle?: number;
+  cost?: number;
+}
+
+export function findHeader(sample: string, options: ReadingOptions): Header {
+  const given = options.separator?.replace(/^(tab|\\t)$/i, "\t");
+  if (given !== undefined && !/^[^"\r\n]$/.test(given))
+    throw new InputError("--separator must be one character, or tab");
+  const candidates = (given === undefined ? SEPARATORS : [given]).flatMap((separator) => {
+    const rows = Papa.parse<string[]>(sample, { delimiter: separator, newline: "\n", preview: SAMPLE_ROWS }).data;
+    return rows.map((row, index) => {
+      const names = row.map((cell) => cell.trim());
+      const roles = (["case", "activity"] as const).filter((role) => matching(names, role, options).length > 0).length;
+      const width = names.filter(Boolean).length;
+      return { separator, names, index, below: rows.slice(index + 1), roles: width > 1 ? roles : 0, width };
+    });
+  });
+  const best =
+    candidates.find(({ roles }) => roles === 2) ??
+    candidates.reduce((widest, other) => (other.width > widest.width ? other : widest));
+  const { separator, names, index, below } = best;
+  const chooser = new ColumnChooser(names, index + 1, options);
+  return {
+    separator,
+    skipped: index + 1,
+    names,
+    case: chooser.required("case"),
+    classifier:
+      options.classifier === undefined ? [chooser.required("activity")] : chooser.classifier(options.classifier),
+    timestamp: chooser.timestamp(below),
+    lifecycle: matching(names, "lifecycle", {})[0],
+    cost: options.cost === undefined ? matching(names, "cost", {})[0] : chooser.required("cost"),
+  };
+}
+
+const simplified = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** The columns with this name or, if there is none, with this name in another case or spacing. */
+export function columnsNamed(names: string[], name: string): number[] {
+  const exact = positionsWhere(names, (other) => other === name);
+  return exact.length > 0 ? exact : positionsWhere(names, (other) => simplified(other) === (simplified(name) || name));
+}
+
+function matching(names: string[], role: Role, options: ReadingOptions): number[] {
+  if (options[role] !== undefined) return columnsNamed(names, options[role]);
+  const byPattern = USUAL_NAMES[role].map((pattern) => positionsWhere(names, (name) => pattern.test(simplified(name))));
+  return byPattern.find((found) => found.length > 0) ?? [];
+}
+
+function positionsWhere(names: string[], test: (name: string, position: number) => boolean): number[] {
+  return [...names.keys()].filter((position) => test(names[position], position));
+}
+
+class ColumnChooser {
+  constructor(
+    private readonly names: string[],
+    private readonly line: number,
+    private readonly options: ReadingOptions,
+  ) {}
+
+  required(role: Role): number {
+    return this.single(matching(this.names, role, this.options), role, this.options[role]);
+  }
+
+  classifier(keys: string): number[] {
+    const parts = columnsNamed(this.names, keys).length > 0 ? [keys] : classifierKeys(keys);
+    if (parts.length === 0) throw new InputError("the classifier has no keys");
+    return parts.map((key) => this.single(columnsNamed(this.names, key), "classifier", key));
+  }
+
+  timestamp(rows: string[][]): number[] {
+    const { names } = this;
+    const { timestamp } = this.options;
+    if (timestamp === "none") return [];
+    const usual = matching(names, "timestamp", this.options);
+    if (timestamp !== undefined && usual.length === 0) {
+      return timestamp.split("+").map((name) => this.single(columnsNamed(names, name.trim()), "timestamp", name));
+    }
+    const holding = (test: (cell: string) => boolean): number[] =>
+      positionsWhere(names, (_, position) => {
+        const cells = rows.map((row) => row[position]?.trim()).filter(Boolean);
+        return cells.filter(test).length > cells.length / 2;
+      });
+    const clocks = holding((cell) => /^\d\d?:\d\d[\d:.,]*\s*([ap]m)?$/i.test(cell));
+    const days = holding((cell) => looksLikeDate(cell) && !cell.includes(":"));
+    const found = usual.length > 0 ? usual : holding(looksLikeDate);
+    if (found.length === 0) return [];
+    // A date and a time of day in columns of their own.
+    const pair = [days, clocks].map((kind) => (kind.length === 1 ? kind : kind.filter((each) => found.includes(each))));
+    const split = pair.every((kind) => kind.length === 1) && found.every((each) => pair.flat().includes(each));
+    return split ? pair.flat() : [this.single(found, "timestamp")];
+  }
+
+  private single(found: number[], option: string, given?: string): number {
+    if (found.length === 1) return found[0];
+    const spelt = (names: string[]): string => listed(names.filter(Boolean).map(quoted));
+    const fault =
+      found.length > 1
+        ? `${spelt(found.map((position) => this.names[position]))} could each be the ${option}`
+        : `${given === undefined ? `no column looks like the ${option}` : `there is no column ${quoted(given)}`} among ${spelt(this.names)}`;
+    throw new InputError(`${fault}; name the column with --${option}`, { line: this.line });
+  }
+}

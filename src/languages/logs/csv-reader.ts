@@ -1,0 +1,187 @@
+import Papa from "papaparse";
+import { InputError } from "../../base/errors.js";
+import { counted, quoted } from "../../base/wording.js";
+import type { ReadingOptions } from "../../engines/mining/options.js";
+import { ColumnDraft, withRoomAt } from "./column.js";
+import { columnsNamed, findHeader, type Header } from "./csv-header.js";
+import { type Draft, emptyNotes } from "./draft.js";
+import { TimeColumn } from "./time-column.js";
+
+const LONGEST_ROW = 1 << 22;
+const SAMPLE_CHARACTERS = 1 << 16;
+
+// The apostrophe is how a spreadsheet, and the writer, marks text that would be taken for a formula.
+const cleanCell = (text: string): string => text.trim().replace(/^'(?='*[=+\-@])/, "");
+
+/** Streams the text of a CSV file into a draft. The first piece must hold the header. */
+export class CsvReader {
+  private table?: Table;
+  private parser?: Papa.Parser;
+  private unparsed = "";
+  private endedInReturn = false;
+  private line = 1;
+
+  constructor(
+    private readonly options: ReadingOptions,
+    private readonly keepsAll: boolean,
+  ) {}
+
+  write(piece: string): void {
+    const text = this.endedInReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
+    this.endedInReturn = piece.endsWith("\r");
+    this.parse(this.unparsed + (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text), false);
+    if (this.unparsed.length > LONGEST_ROW) {
+      throw new InputError("this row is longer than 4 MB; a quote may be left open", { line: this.line });
+    }
+  }
+
+  end(): Draft {
+    this.parse(this.unparsed, true);
+    return this.table!.draft();
+  }
+
+  private parse(text: string, isLast: boolean): void {
+    const table = (this.table ??= new Table(
+      findHeader(text.slice(0, SAMPLE_CHARACTERS) || "\n", this.options),
+      this.options,
+      this.keepsAll,
+    ));
+    this.parser ??= new Papa.Parser({ delimiter: table.header.separator, newline: "\n" });
+    const { data, errors, meta } = this.parser.parse(text, 0, !isLast) as Papa.ParseResult<string[]>;
+    const mayWrap = text.includes('"');
+    const faulty = errors[0]?.row;
+    for (let index = 0; index < data.length; index++) {
+      if (index === faulty && table.isPastHeader) {
+        throw new InputError("a quote in this row is not closed, or text follows it", { line: this.line });
+      }
+      table.add(data[index], this.line++, isLast);
+      if (mayWrap) for (const cell of data[index]) if (cell.includes("\n")) this.line += cell.split("\n").length - 1;
+    }
+    this.unparsed = text.slice(meta.cursor);
+  }
+}
+
+/** The rows below a header, as columns. */
+class Table {
+  private readonly ids = new ColumnDraft("case", cleanCell);
+  private readonly kept: { position: number; column: ColumnDraft }[] = [];
+  private readonly extras = new Map<string, ColumnDraft>();
+  private readonly times?: TimeColumn;
+  private readonly notes = emptyNotes();
+  /** A shorter row lacks a cell that is needed. */
+  private readonly leastCells: number;
+  private cases = new Int32Array(0);
+  private rows = 0;
+  private skipped = 0;
+  private caseless = 0;
+
+  constructor(
+    readonly header: Header,
+    private readonly options: ReadingOptions,
+    keepsAll: boolean,
+  ) {
+    const { names, classifier, timestamp, lifecycle, cost } = header;
+    for (const position of [...classifier, lifecycle, cost]) this.column(position);
+    for (const name of options.columns ?? []) {
+      const column = this.column(columnsNamed(names, name)[0]);
+      if (column) this.extras.set(name, column);
+    }
+    const taken = [header.case, ...timestamp, ...(classifier.length === 1 ? classifier : [])];
+    for (const position of keepsAll ? names.keys() : []) {
+      const usual = position === lifecycle ? "lifecycle:transition" : names[position];
+      const name = usual && !this.extras.has(usual) ? usual : `${usual || "column"} ${position + 1}`;
+      if (!taken.includes(position)) this.extras.set(name, this.column(position)!);
+    }
+    if (timestamp.length > 0) this.times = new TimeColumn(timestamp.map((position) => names[position]).join("+"));
+    this.leastCells = Math.max(header.case, ...classifier) + 1;
+  }
+
+  get isPastHeader(): boolean {
+    return this.skipped === this.header.skipped;
+  }
+
+  /** A row that `endsFile` has no line break after it. */
+  add(cells: string[], line: number, endsFile: boolean): void {
+    if (!this.isPastHeader) return void this.skipped++;
+    const { header, kept } = this;
+    if (cells[header.case] === header.names[header.case] && this.repeatsHeader(cells)) {
+      return void this.notes.warnings.push({ message: "the header is repeated here, and is no event", line });
+    }
+    const id = this.ids.codeOf(cells[header.case] ?? "");
+    if (id === 0 && cells.every(isBlank)) return;
+    if (cells.length !== header.names.length) this.checkLength(cells, line, endsFile);
+    if (id === 0) return this.leaveOut(line);
+    const row = this.rows++;
+    if (row >= this.cases.length) this.cases = withRoomAt(this.cases, row);
+    this.cases[row] = id - 1;
+    for (let index = 0; index < kept.length; index++) kept[index].column.set(row, cells[kept[index].position] ?? "");
+    const { timestamp } = header;
+    this.times?.set(
+      row,
+      timestamp.length === 1 ? (cells[timestamp[0]] ?? "") : timestamp.map((at) => cells[at]).join(" "),
+      line,
+    );
+  }
+
+  draft(): Draft {
+    const { header, notes, rows, cases, times } = this;
+    const { names, separator } = header;
+    if (this.caseless > 0) notes.warnings.push({ message: `left out ${counted(this.caseless, "row")} without a case` });
+    Object.assign(notes.settings, {
+      separator: separator === "\t" ? "tab" : `'${separator}'`,
+      case: names[header.case],
+      activity: header.classifier.map((position) => names[position]).join(" + "),
+      timestamp: "none (the file's order)",
+    });
+    return {
+      rows,
+      caseIds: this.ids.values.slice(1),
+      cases,
+      classifier: header.classifier.map((position) => this.column(position)!),
+      lifecycle: this.column(header.lifecycle),
+      costs: this.column(header.cost),
+      times,
+      sorts: true,
+      columns: this.extras,
+      caseColumns: new Map(),
+      notes,
+    };
+  }
+
+  private column(position: number | undefined): ColumnDraft | undefined {
+    if (position === undefined) return undefined;
+    const known = this.kept.find((each) => each.position === position);
+    if (known) return known.column;
+    const column = new ColumnDraft(this.header.names[position], cleanCell);
+    this.kept.push({ position, column });
+    return column;
+  }
+
+  // Spreadsheets add and drop empty cells at the end of a row.
+  private checkLength(cells: string[], line: number, endsFile: boolean): void {
+    const { names, separator } = this.header;
+    const isShort = cells.length < (endsFile ? names.findLastIndex(Boolean) + 1 : this.leastCells);
+    if (!isShort && cells.slice(names.length).every(isBlank)) return;
+    const cause = isShort
+      ? endsFile && "the file may be cut off"
+      : `a value that holds ${separator === "\t" ? "a tab" : quoted(separator)} needs quotes`;
+    const fault = `this row has ${counted(cells.length, "cell")} where the header has ${names.length}`;
+    throw new InputError(cause ? `${fault}; ${cause}` : fault, { line });
+  }
+
+  private repeatsHeader(cells: string[]): boolean {
+    return this.header.names.every((name, position) => name === cells[position]?.trim());
+  }
+
+  private leaveOut(line: number): void {
+    if (this.options.skipCaseless) return void this.caseless++;
+    const column = quoted(this.header.names[this.header.case]);
+    throw new InputError(`this row has no case in ${column}; fill it in, or leave such rows out with --skip-caseless`, {
+      line,
+    });
+  }
+}
+
+function isBlank(cell: string): boolean {
+  return cell.trim() === "";
+}
