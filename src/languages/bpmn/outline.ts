@@ -1,0 +1,92 @@
+// Where each element stands in the text. bpmn-moddle keeps no positions, and forgives XML that is cut off or malformed.
+import { SaxesParser } from "saxes";
+import { InputError } from "../../base/errors.js";
+import { escapeXml } from "../xml/escape.js";
+import { Lines } from "../xml/lines.js";
+
+const DEEPEST_NESTING = 200;
+
+export interface Tag {
+  /** The name as written, and without its prefix. */
+  name: string;
+  localName: string;
+  attributes: Record<string, string | undefined>;
+  parent?: Tag;
+  children: Tag[];
+  /** Offsets in the text: of `<`, past the opening tag, and past the whole element. */
+  start: number;
+  contentStart: number;
+  end: number;
+}
+
+export interface Outline {
+  text: string;
+  lines: Lines;
+  /** In the order of the text, so the root is first. */
+  tags: Tag[];
+}
+
+/** Throws InputError, with the place, unless the text is well-formed XML. */
+export function outlineOf(text: string): Outline {
+  const lines = new Lines(text);
+  const parser = new SaxesParser({ position: false, xmlns: false });
+  // Blank lines above the declaration are a slip that other tools forgive.
+  const skipped = text.length - text.trimStart().length;
+  const tags: Tag[] = [];
+  const open: Tag[] = [];
+  const refuse = (message: string): never => {
+    throw new InputError(message, lines.locate(Math.min(text.length, skipped + parser.position)));
+  };
+  parser.on("error", ({ message }) =>
+    refuse(
+      message.startsWith("unclosed tag")
+        ? "the XML ends before its elements are closed; the file may be cut off"
+        : `the XML is malformed: ${message.replace(/\.$/, "")}`,
+    ),
+  );
+  parser.on("opentag", ({ name, attributes }) => {
+    if (open.length === DEEPEST_NESTING) refuse(`the XML is nested more than ${DEEPEST_NESTING} levels deep`);
+    const end = skipped + parser.position;
+    const start = text.lastIndexOf("<", end - 1);
+    const localName = name.slice(name.indexOf(":") + 1);
+    const tag: Tag = { name, localName, attributes, parent: open.at(-1), children: [], start, contentStart: end, end };
+    tag.parent?.children.push(tag);
+    tags.push(tag);
+    open.push(tag);
+  });
+  parser.on("closetag", () => void (open.pop()!.end = skipped + parser.position));
+  parser.write(text.slice(skipped)).close();
+  return { text, lines, tags };
+}
+
+/** A replacement of part of a text. */
+export interface Splice {
+  start: number;
+  end: number;
+  text: string;
+}
+
+/** Applies splices. One that lies inside another is lost with it. */
+export function spliced(text: string, splices: Splice[]): string {
+  let result = "";
+  let done = 0;
+  for (const splice of splices.toSorted((left, right) => left.start - right.start || left.end - right.end)) {
+    if (splice.start < done) continue;
+    result += text.slice(done, splice.start) + splice.text;
+    done = splice.end;
+  }
+  return result + text.slice(done);
+}
+
+export function openingTag(name: string, attributes: Tag["attributes"], isEmpty: boolean): string {
+  const written = Object.entries(attributes).map(([key, value]) =>
+    value === undefined ? "" : ` ${key}="${escapeXml(value)}"`,
+  );
+  return `<${name}${written.join("")}${isEmpty ? " />" : ">"}`;
+}
+
+/** Rewrites an opening tag with some attributes changed or, where `undefined`, removed. */
+export function withAttributes(tag: Tag, changes: Tag["attributes"], name = tag.name): Splice {
+  const text = openingTag(name, { ...tag.attributes, ...changes }, tag.end === tag.contentStart);
+  return { start: tag.start, end: tag.contentStart, text };
+}
