@@ -113,6 +113,10 @@ export function work(): u32 {
   return visits + additions + copied;
 }
 
+export function expansionCount(): u32 {
+  return expansions;
+}
+
 /** The member that will be expanded next, or 0. */
 export function nextMember(): usize {
   while (front() != 0 && !isNeeded(changetype<Member>(front()))) dequeue();

@@ -1,4 +1,4 @@
-import type { Net } from "../net.js";
+import { arcsTo, type Net, type Transition } from "../net.js";
 import { exclusiveSets } from "../structure/exclusive.js";
 import { placeInvariants } from "../structure/invariants.js";
 import { roundsToMark, type Rule, rulesOf } from "./rules.js";
@@ -17,7 +17,7 @@ export function relaxationOf(net: Net): Relaxation {
   const all = rulesOf(net);
   const rounds = roundsToMark(net, all);
   const rules = all.filter(({ needs }) => [...needs.keys()].every((place) => rounds[place] < Infinity));
-  const relaxed = { ...net, transitions: rules.map((rule) => ({ id: "", name: "", ...rule })) };
+  const relaxed = { ...net, transitions: rules.flatMap(withoutTransfers) };
   const atMost = (limit: number, places: number[]): Bound => ({
     weights: new Map(places.map((place) => [place, 1])),
     limit,
@@ -31,4 +31,15 @@ export function relaxationOf(net: Net): Relaxation {
       .map(({ weights, total }) => ({ weights, limit: total })),
   ];
   return { rules, rounds, bounds };
+}
+
+// A transfer becomes a transition that moves one token, so that the sums that it keeps are found too.
+function withoutTransfers({ consume, produce, reset, transfer }: Rule): Transition[] {
+  const sources = [...new Set(transfer.map(({ from }) => from))];
+  const moves = sources.map((source) => ({
+    consume: arcsTo(reset.includes(source) ? [source] : []),
+    produce: arcsTo(transfer.filter(({ from }) => from === source).map(({ to }) => to)),
+  }));
+  const rest = { consume, produce, reset: reset.filter((place) => !sources.includes(place)) };
+  return [rest, ...moves].map((arcs) => ({ id: "", name: "", ...arcs }));
 }

@@ -16,6 +16,7 @@ interface Kernel {
   addTarget(size: number): number;
   search(most: number, effort: number): number;
   work(): number;
+  expansionCount(): number;
   nextMember(): number;
   coveredMember(): number;
   takeMinimal(): number;
@@ -76,6 +77,10 @@ export class BackwardSearch {
   /** The kernel's steps so far, modulo 2^32. */
   get work(): number {
     return this.kernel.work() >>> 0;
+  }
+
+  get expanded(): number {
+    return this.kernel.expansionCount() >>> 0;
   }
 
   load(problem: Problem): void {
