@@ -38,9 +38,7 @@ async function checkWithTime(contents: Contents, options: Options, context: Cont
     return mergeOutcomes([await checkNets(contents, options, context), await checkTimed(contents, options, context)]);
   }
   const asked = [...(options.property ?? []), ...propertyLines(options.properties ?? "")];
-  const { isNetProperty } = await import("./nets/check.js");
-  const models = await contents.nets!();
-  const named = asked.filter((property) => isNetProperty(property, models));
+  const named = asked.filter((await import("./nets/check.js")).isPropertyName);
   const formulas = asked.filter((property) => !named.includes(property));
   const part = async (analysis: Analysis, property: string[]): Promise<Outcome> =>
     property.length > 0

@@ -2,6 +2,7 @@ import type { Expression } from "../../base/expression.js";
 import type { Progress } from "../../base/options.js";
 import type { Context } from "../../runtime/platform.js";
 import type { Feature, Net, Run } from "./net.js";
+import type { Pump } from "./pump.js";
 
 /**
  * Every property of a net comes down to goals of two kinds.
@@ -23,6 +24,8 @@ export interface Answer {
    * target cannot be reached. It is worked out on demand, and only while the method's search is open.
    */
   run?: () => Run | Promise<Run>;
+  /** Where the run ends with no way left to the target of `goal`: the index of the firing that closed the last one. */
+  fatalStep?: (goal: Goal) => number | undefined;
 }
 
 /** The goals asked of one net, shared by the methods that work on them. */
@@ -34,6 +37,8 @@ export interface Inquiry {
   isOpen(goal: Goal): boolean;
   /** Records a proved answer. The first answer to a goal stands. */
   answer(goal: Goal, answer: Answer): void;
+  /** Records a proof that the net is unbounded. */
+  notePump?(pump: Pump): void;
 }
 
 /** Work done in slices. Each `yield` ends about 10 ms of work, measured by count so that runs repeat exactly. */

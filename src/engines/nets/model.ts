@@ -75,6 +75,9 @@ export type Fault =
       marking: Marking;
       /** The index of the firing after which the model could no longer complete, if that is known. */
       fatalStep?: number;
+      /** If unbounded: the firings from this index on repeat for ever, and each lap adds to the places `growing`. */
+      loopFrom?: number;
+      growing?: number[];
     };
 
 export interface Reduction {

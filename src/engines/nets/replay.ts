@@ -2,17 +2,21 @@ import type { Step, Witness } from "../../base/report.js";
 import type { Firing, Marking, Net, Run } from "./net.js";
 
 /** The marking after one step of a run. The transition must be enabled. */
-export function fire(net: Net, marking: Marking, { transition, outputs = [] }: Firing): Marking {
+export function fire(net: Net, marking: Marking, firing: Firing): Marking {
+  return fireInPlace(net, marking.slice(), firing);
+}
+
+/** As `fire`, but changes the marking that it is given. */
+export function fireInPlace(net: Net, marking: Marking, { transition, outputs = [] }: Firing): Marking {
   const { consume, orJoin = [], transfer = [], reset = [], produce } = net.transitions[transition];
-  const next = marking.slice();
-  for (const { place, weight } of consume) next[place] -= weight;
-  for (const place of orJoin) if (next[place] > 0) next[place]--;
-  const transferred = transfer.map(({ from }) => next[from]);
-  for (const place of reset) next[place] = 0;
-  transfer.forEach(({ to }, index) => (next[to] += transferred[index]));
-  for (const { place, weight } of produce) next[place] += weight;
-  for (const place of outputs) next[place]++;
-  return next;
+  for (const { place, weight } of consume) marking[place] -= weight;
+  for (const place of orJoin) if (marking[place] > 0) marking[place]--;
+  const transferred = transfer.map(({ from }) => marking[from]);
+  for (const place of reset) marking[place] = 0;
+  transfer.forEach(({ to }, index) => (marking[to] += transferred[index]));
+  for (const { place, weight } of produce) marking[place] += weight;
+  for (const place of outputs) marking[place]++;
+  return marking;
 }
 
 /** Every marking of a run, the first included. */
@@ -23,7 +27,10 @@ export function* markingsOf(net: Net, run: Run): Generator<Marking> {
 }
 
 export function lastMarking(net: Net, run: Run): Marking {
-  return run.firings.reduce((marking, firing) => fire(net, marking, firing), run.initial ?? net.initial);
+  return run.firings.reduce(
+    (marking, firing) => fireInPlace(net, marking, firing),
+    (run.initial ?? net.initial).slice(),
+  );
 }
 
 /** Tokens by the id of the element that shows them. */
@@ -37,12 +44,18 @@ export function tokensByElement(net: Net, marking: Marking): Record<string, numb
   return Object.fromEntries(tokens);
 }
 
+/** In a longer run, only the last step shows its tokens. */
+const MOST_STEPS_WITH_TOKENS = 2000;
+
 /** A run in the user's own terms. */
 export function witnessOf(net: Net, run: Run, loopFrom?: number): Witness {
-  const [initial, ...after] = Array.from(markingsOf(net, run), (marking) => tokensByElement(net, marking));
-  const steps = run.firings.map(({ transition }, index): Step => {
-    const { id, element = id, name, minor } = net.transitions[transition];
-    return { label: name, element, ...(minor && { minor }), tokens: after[index] };
+  const { initial = net.initial, firings } = run;
+  const marking = initial.slice();
+  const steps = firings.map((firing, index): Step => {
+    const { id, element = id, name, minor } = net.transitions[firing.transition];
+    fireInPlace(net, marking, firing);
+    const shown = firings.length <= MOST_STEPS_WITH_TOKENS || index === firings.length - 1;
+    return { label: name, element, ...(minor && { minor }), ...(shown && { tokens: tokensByElement(net, marking) }) };
   });
-  return { initial, steps, ...(loopFrom !== undefined && { loopFrom }) };
+  return { initial: tokensByElement(net, initial), steps, ...(loopFrom !== undefined && { loopFrom }) };
 }

@@ -1,0 +1,144 @@
+// Breadth-first search. The store is the queue: `expanded` states have been expanded, and the others wait.
+//
+// A record is a state and then 16 bits, which choose its row of `awake`: the transitions worth firing there. They are 0,
+// for all transitions, or one more than the transition that led to the state. Its row leaves out each lower-numbered
+// transition that could as well have fired before it, because the search takes those two steps in the other order.
+// Such sleep sets spare most look-ups, and change neither the states nor the order in which they are found.
+//
+// States are expanded in blocks of BLOCK. All successors of a block are stored before the next begins, so the store's
+// size at each block's start, which the host keeps, tells the block in which any state's parent lies.
+import { BATCH, count, hasRoom, internBatch, keyWords, recordAt, recordBytes, sameKey } from "../shared/store";
+import { choicesOf, examine, fire, masks, nextTransition, NO_TRANSITION, transitionWords, wordAt } from "./net";
+import { noteLost, noteSeen } from "./sightings";
+import { Status } from "./status";
+
+const BLOCK: u32 = 128;
+
+const internedNumbers = memory.data(BATCH * 4, 4);
+
+export let expanded: u32 = 0;
+let edges: u64 = 0;
+let awake: usize = 0;
+/** 0xffff with sleep sets; 0 without, so that every state takes the first row. */
+let rowMask: u32 = 0;
+let batch: usize = 0;
+let batched: u32 = 0;
+let work: i32 = 0;
+
+/** `newBatch` has room for BATCH records and a word. */
+export function placeSearch(newAwake: usize, sleeps: bool, newBatch: usize): void {
+  awake = newAwake;
+  rowMask = sleeps ? 0xffff : 0;
+  batch = newBatch;
+}
+
+export function expandedCount(): u32 {
+  return expanded;
+}
+
+export function edgeCount(): u64 {
+  return edges;
+}
+
+/**
+ * Expands blocks until `allowance` states and successors have been handled, and writes the store's size after each to
+ * `blockEnds`. A block that cannot be finished is started anew by the next call.
+ */
+export function advance(allowance: i32, blockEnds: usize): Status {
+  let blockEnd = blockEnds;
+  for (work = allowance; work > 0; blockEnd += 4) {
+    const status = expandBlock();
+    if (status != Status.More) return status;
+    store<u32>(blockEnd, count);
+  }
+  return Status.More;
+}
+
+function expandBlock(): Status {
+  const end = expanded + BLOCK;
+  let state = expanded;
+  let blockEdges: u64 = 0;
+  batched = 0;
+  for (; state < end; state++) {
+    if (state == count && !flush()) return Status.Full;
+    if (state == count) break;
+    const record = recordAt(state);
+    if (examine(record)) return flush() ? overflowAt(state) : Status.Full;
+    noteSeen(state);
+    const found = expand(record);
+    if (found < 0) return Status.Full;
+    if (found == 0) noteLost(state, masks);
+    blockEdges += u64(found);
+  }
+  if (!flush()) return Status.Full;
+  work -= BLOCK;
+  edges += blockEdges;
+  expanded = state;
+  return state < end ? Status.Done : Status.More;
+}
+
+let overflowing: u32 = 0;
+
+function overflowAt(state: u32): Status {
+  overflowing = state;
+  return Status.Overflow;
+}
+
+/** The state whose successors did not fit their fields. */
+export function overflowingState(): u32 {
+  return overflowing;
+}
+
+// Batches the successors of the state just examined. Gives the number of its edges, or -1 if the store is full.
+@inline
+function expand(record: usize): i64 {
+  const keyBytes = keyWords * 8;
+  const row = awake + (load<u16>(record + keyBytes) & rowMask) * transitionWords * 8;
+  let found: i64 = 0;
+  for (let word: u32 = 0; word < transitionWords; word++) {
+    const enabled = wordAt(masks, word);
+    found += i64(popcnt(enabled));
+    for (let left = enabled & wordAt(row, word); left != 0; left &= left - 1) {
+      const transition = word * 64 + u32(ctz(left));
+      const choices = choicesOf(transition);
+      found += choices - 1; // An OR-split is never asleep.
+      for (let choice: u32 = 1; choice <= choices; choice++) {
+        const successor = batch + batched * recordBytes;
+        fire(transition, choice, record, successor);
+        store<u16>(successor + keyBytes, transition + 1);
+        if (++batched == BATCH && !flush()) return -1;
+      }
+    }
+  }
+  return found;
+}
+
+function flush(): bool {
+  if (!hasRoom(batched)) return false;
+  internBatch(batch, batched, internedNumbers);
+  work -= batched;
+  batched = 0;
+  return true;
+}
+
+/** Finds the first step to `state` from `block`, and writes its source, transition and choice to `step`. */
+export function findParent(state: u32, block: u32, step: usize): void {
+  for (let parent = block * BLOCK; parent < state; parent++) {
+    examine(recordAt(parent));
+    for (
+      let transition = nextTransition(masks, 0);
+      transition != NO_TRANSITION;
+      transition = nextTransition(masks, transition + 1)
+    ) {
+      for (let choice: u32 = 1; choice <= choicesOf(transition); choice++) {
+        fire(transition, choice, recordAt(parent), batch);
+        if (!sameKey(batch, recordAt(state))) continue;
+        store<u32>(step, parent);
+        store<u32>(step, transition, 4);
+        store<u32>(step, choice, 8);
+        return;
+      }
+    }
+  }
+  unreachable();
+}

@@ -1,0 +1,161 @@
+import { InputError, LimitReached, resultOfFailure } from "../../../base/errors.js";
+import type { Effort, Finding, Result, Verdict } from "../../../base/report.js";
+import type { Context } from "../../../runtime/platform.js";
+import type { Goal } from "../inquiry.js";
+import type { NetModel } from "../model.js";
+import { guardOrJoins } from "../or-joins.js";
+import { Portfolio } from "../portfolio.js";
+import { type Claim, Claims, type Duty } from "./claims.js";
+import { pumpingDooms } from "./doom.js";
+import type { Findings } from "./findings.js";
+
+/** A named property, or a formula that has been lowered to a goal. */
+export interface Question {
+  property: string;
+  formula?: { goal: Goal; expected: boolean };
+}
+
+interface Standing {
+  verdict: Verdict;
+  unmet: Duty[];
+  /** Whether more work could add nothing. */
+  isFinal: boolean;
+  methods: string[];
+}
+
+/** Decides the questions about one model. They share one Portfolio, so a search that one began serves the next. */
+export class Checker {
+  private readonly claims = new Map<Question, Claim[]>();
+  private readonly failures = new Map<Question, InputError | LimitReached>();
+  private readonly pending: Set<Question>;
+  private readonly pumpingDooms: boolean;
+  private portfolio?: Portfolio;
+  private findings?: Findings;
+
+  constructor(
+    private readonly model: NetModel,
+    questions: Question[],
+    private readonly engine: string | undefined,
+    private readonly context: Context,
+  ) {
+    const named = new Claims(model);
+    for (const question of questions) {
+      try {
+        const { property, formula } = question;
+        this.claims.set(question, formula ? [{ kind: "formula", duties: [formula] }] : named.of(property));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        this.failures.set(question, error);
+      }
+    }
+    this.pending = new Set(this.claims.keys());
+    this.pumpingDooms = model.completion !== undefined && pumpingDooms(model.net, model.completion);
+  }
+
+  get effort(): Effort[] {
+    return (this.portfolio?.effort ?? []).map((effort) => ({ ...effort, scope: this.model.scope }));
+  }
+
+  /** Works on a question until it is settled or a limit is reached. Other questions may gain on the way. */
+  async work(question: Question): Promise<void> {
+    const claims = this.claims.get(question);
+    if (!claims) return;
+    try {
+      const portfolio = (this.portfolio ??= await this.openPortfolio());
+      await portfolio.workUntil(() => {
+        portfolio.narrowTo(goalsOf([...this.pending].flatMap((each) => this.openClaims(each))));
+        return this.openClaims(question).length === 0;
+      });
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      this.failures.set(question, error);
+    } finally {
+      this.pending.delete(question);
+    }
+  }
+
+  /** What is known of a question by now. Without `explains` it has no findings. */
+  async resultOf(question: Question, explains = true): Promise<Result> {
+    const { property, formula } = question;
+    const { scope } = this.model;
+    const claims = this.claims.get(question);
+    const standings = claims?.map((claim) => this.standingOf(claim)) ?? [];
+    const violated = standings.filter(({ verdict }) => verdict === "violated");
+    if (!claims || (violated.length === 0 && standings.some(({ verdict }) => verdict === "unknown"))) {
+      return { ...resultOfFailure(property, this.failures.get(question)), scope };
+    }
+    const method = [...new Set((violated.length > 0 ? violated : standings).flatMap(({ methods }) => methods))].join(
+      "; ",
+    );
+    const result: Result = {
+      property,
+      scope,
+      verdict: violated.length > 0 ? "violated" : "holds",
+      ...(method && { method }),
+    };
+    if (!explains) return result;
+    if (formula) return { ...result, witness: await (await this.openFindings()).witnessFor(formula.goal) };
+    const findings = new Map<string, Finding>();
+    for (const standing of violated) {
+      const found = await (await this.openFindings()).of(claims[standings.indexOf(standing)], standing.unmet);
+      for (const finding of found) findings.set(finding.message, finding);
+    }
+    return findings.size > 0 ? { ...result, findings: [...findings.values()] } : result;
+  }
+
+  async close(): Promise<void> {
+    await this.portfolio?.close();
+  }
+
+  private async openPortfolio(): Promise<Portfolio> {
+    const net = await guardOrJoins(this.model.net, this.context);
+    return new Portfolio(net, goalsOf([...this.claims.values()].flat()), this.engine, this.context);
+  }
+
+  private async openFindings(): Promise<Findings> {
+    const completes = [...this.claims.values()].flat().find(({ kind }) => kind === "option-to-complete");
+    const completing = completes?.duties.find(({ shortcut }) => !shortcut)?.goal;
+    return (this.findings ??= new (await import("./findings.js")).Findings(this.model, this.portfolio!, completing));
+  }
+
+  // One violated claim settles a property, but a property that lists all its faults goes on until it has them.
+  private openClaims(question: Question): Claim[] {
+    const claims = this.claims.get(question)!;
+    const standings = claims.map((claim) => this.standingOf(claim));
+    if (claims.length > 1 && standings.some(({ verdict }) => verdict === "violated")) return [];
+    return claims.filter((_, index) => !standings[index].isFinal);
+  }
+
+  private standingOf({ kind, duties, reportsAll }: Claim): Standing {
+    const { portfolio } = this;
+    if (!portfolio) return { verdict: "unknown", unmet: [], isFinal: false, methods: [] };
+    const unmet: Duty[] = [];
+    const methods = new Set<string>();
+    let isOpen = false;
+    for (const duty of duties) {
+      const answer = portfolio.answerTo(duty.goal);
+      const applies = duty.provided ? portfolio.answerTo(duty.provided)?.holds : true;
+      if (answer && answer.holds !== duty.expected && applies) unmet.push(duty);
+      else if (duty.shortcut) continue;
+      else if (answer?.holds !== duty.expected && applies !== false) isOpen = true;
+      else if (answer) methods.add(answer.method);
+    }
+    if (unmet.length > 0) {
+      return {
+        verdict: "violated",
+        unmet,
+        isFinal: !reportsAll || !isOpen,
+        methods: [portfolio.answerTo(unmet[0].goal)!.method],
+      };
+    }
+    if (isOpen && kind === "option-to-complete" && this.pumpingDooms && portfolio.pump) {
+      return { verdict: "violated", unmet, isFinal: true, methods: ["a proof of unboundedness"] };
+    }
+    return { verdict: isOpen ? "unknown" : "holds", unmet, isFinal: !isOpen, methods: [...methods] };
+  }
+}
+
+function goalsOf(claims: Claim[]): Goal[] {
+  const duties = [...new Set(claims)].flatMap((claim) => claim.duties);
+  return [...new Set(duties.flatMap(({ goal, provided }) => (provided ? [goal, provided] : [goal])))];
+}

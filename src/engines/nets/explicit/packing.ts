@@ -1,0 +1,164 @@
+import { LimitReached } from "../../../base/errors.js";
+import { quoted } from "../../../base/wording.js";
+import { effectOf, inputsOf, type Marking, MOST_TOKENS, type Net } from "../net.js";
+import { exclusiveSets } from "../structure/exclusive.js";
+import { boundsFrom, type Invariant, placeInvariants } from "../structure/invariants.js";
+import { type Field, Layout, type Slot } from "./layout.js";
+
+const WORD_BITS = 64;
+const WIDEST_COUNT = 31;
+/** So that a shared field can index a table of 256 entries. */
+const MOST_SHARING = 255;
+/** A place is left out only if it is this cheap to work out. */
+const MOST_TERMS = 24;
+/** How many of a word's spare bits one uncertain count may get. */
+const MOST_SPARE_BITS = 2;
+
+const bitsFor = (count: number): number => Math.max(1, 32 - Math.clz32(count));
+
+/** Chooses the Layout of a net's states, and a wider one whenever a place outgrows it. */
+export class Packing {
+  private readonly shared: Slot[];
+  /** The bits for each place that holds a count. */
+  private readonly widths = new Map<number, number>();
+  private readonly invariants: Invariant[] = [];
+  private readonly bounds: number[] = [];
+  private widenings = 0;
+  layout: Layout;
+
+  constructor(private readonly net: Net) {
+    this.shared = sharedSlots(net);
+    const isShared = new Set(this.shared.flatMap(({ places }) => places));
+    const counted = [...net.places.keys()].filter((place) => !isShared.has(place));
+    const alone = new Set([...counted, ...this.shared.flatMap(({ places }) => (places.length === 1 ? places : []))]);
+    if (counted.length > 0 || fieldsFor(this.shared).some(({ word }) => word > 0)) {
+      this.invariants = placeInvariants(net, (place) => Number(alone.has(place)) + Number(!isShared.has(place)));
+      this.bounds = boundsFrom(this.invariants, net.places.length);
+    }
+    // Tokens tend to move in the numbers in which they start.
+    const usual = net.initial.reduce((most, tokens) => Math.max(most, tokens), 1);
+    for (const place of counted) this.widths.set(place, bitsFor(Math.min(this.bounds[place], usual)));
+    this.layout = this.plan();
+  }
+
+  /** Widens the fields that `markings` overflow. If that keeps happening, or happens late, the others widen too. */
+  widen(markings: Marking[], late: boolean): void {
+    const all = ++this.widenings > 3 || late;
+    for (const [place, planned] of this.widths) {
+      const bits = this.layout.homeOf(place)?.field.bits ?? planned;
+      const most = markings.reduce((tokens, marking) => Math.max(tokens, marking[place]), 0);
+      if (most > MOST_TOKENS) {
+        throw new LimitReached("size", `${quoted(this.net.places[place].name)} gets more than ${MOST_TOKENS} tokens`);
+      }
+      const wanted = most >= 2 ** bits ? Math.max(bitsFor(most), 2 * bits) : all ? planned + 1 : planned;
+      this.widths.set(place, Math.min(wanted, bitsFor(Math.min(this.bounds[place], MOST_TOKENS))));
+    }
+    this.layout = this.plan();
+  }
+
+  private plan(): Layout {
+    const counts = [...this.widths].map(([place, bits]): Slot => ({
+      bits,
+      places: [place],
+      mayOverflow: this.bounds[place] >= 2 ** bits,
+    }));
+    const slots = inOrderOfUse([...this.shared, ...counts], this.net);
+    const leftOut = this.worthLeavingOut(slots);
+    const fields = fieldsFor(without(slots, leftOut), true);
+    return new Layout(this.net.places.length, fields, leftOut);
+  }
+
+  // Working a place out costs time in every state, so only as many are left out as it takes to save whole words.
+  private worthLeavingOut(slots: Slot[]): Invariant[] {
+    const bitsOf = new Map(
+      slots.filter(({ places }) => places.length === 1).map(({ places, bits }) => [places[0], bits]),
+    );
+    const fitsArithmetic = ({ weights, total }: Invariant): boolean =>
+      [...weights].reduce(
+        (sum, [place, weight]) => sum + Math.abs(weight) * 2 ** ((bitsOf.get(place) ?? 1) + MOST_SPARE_BITS),
+        Math.abs(total),
+      ) <= MOST_TOKENS;
+    const saving = ({ own, weights }: Invariant): number => bitsOf.get(own)! / weights.size;
+    const candidates = this.invariants
+      .filter(({ own, weights }) => bitsOf.has(own) && weights.get(own) === 1 && weights.size <= MOST_TERMS)
+      .filter(fitsArithmetic)
+      .sort((a, b) => saving(b) - saving(a));
+    const wordsWithout = (count: number): number =>
+      fieldsFor(without(slots, candidates.slice(0, count))).reduce((most, { word }) => Math.max(most, word), 0);
+    const fewestWords = wordsWithout(candidates.length);
+    let [enough, tooFew] = [candidates.length, -1];
+    while (enough - tooFew > 1) {
+      const middle = (enough + tooFew) >> 1;
+      if (wordsWithout(middle) <= fewestWords) enough = middle;
+      else tooFew = middle;
+    }
+    return candidates.slice(0, enough);
+  }
+}
+
+function without(slots: Slot[], leftOut: Invariant[]): Slot[] {
+  const owned = new Set(leftOut.map(({ own }) => own));
+  return slots.filter(({ places }) => !owned.has(places[0]));
+}
+
+// N places that exclude each other need only log N bits.
+function sharedSlots(net: Net): Slot[] {
+  const slotOf = new Map<number, Slot>();
+  for (const set of exclusiveSets(net).sort((a, b) => b.length - a.length)) {
+    const free = set.filter((place) => !slotOf.has(place));
+    for (let start = 0; start < free.length; start += MOST_SHARING) {
+      const places = free.slice(start, start + MOST_SHARING);
+      const slot: Slot = {
+        bits: 0,
+        places,
+        firstCode: places.length > 1 && places.some((place) => net.initial[place] > 0) ? 0 : 1,
+      };
+      for (const place of places) slotOf.set(place, slot);
+    }
+  }
+  // A slot can do without a code for "none" only if its token never leaves it.
+  for (const transition of net.transitions) {
+    const changes = new Map<Slot | undefined, number>();
+    for (const [place, change] of effectOf(transition))
+      changes.set(slotOf.get(place), (changes.get(slotOf.get(place)) ?? 0) + change);
+    for (const place of [...(transition.reset ?? []), ...(transition.orJoin ?? [])]) changes.set(slotOf.get(place), -1);
+    for (const [slot, change] of changes) if (slot && change !== 0) slot.firstCode = 1;
+  }
+  return [...new Set(slotOf.values())].map((slot) => ({
+    ...slot,
+    bits: bitsFor(slot.places.length - 1 + slot.firstCode!),
+  }));
+}
+
+// Fields that lie together then concern transitions that lie together, which keeps the look-ups of `examine` few.
+function inOrderOfUse(slots: Slot[], { places, transitions }: Net): Slot[] {
+  const firstUser = new Array<number>(places.length).fill(transitions.length);
+  transitions.forEach((transition, index) => {
+    for (const place of inputsOf(transition)) firstUser[place] = Math.min(firstUser[place], index);
+  });
+  const keyed = slots.map((slot) => ({ slot, key: Math.min(...slot.places.map((place) => firstUser[place])) }));
+  return keyed.sort((a, b) => a.key - b.key).map(({ slot }) => slot);
+}
+
+// Puts each slot into the first of the last few words that has room for it.
+function fieldsFor(slots: Slot[], usesSpareBits = false): Field[] {
+  const words: { used: number; slots: Slot[] }[] = [];
+  for (const slot of slots) {
+    const word =
+      words.slice(-4).find(({ used }) => used + slot.bits <= WORD_BITS) ??
+      words[words.push({ used: 0, slots: [] }) - 1];
+    word.used += slot.bits;
+    word.slots.push(slot);
+  }
+  return words.flatMap(({ used, slots: inWord }, word) => {
+    const uncertain = inWord.filter(({ mayOverflow }) => mayOverflow).length;
+    const extra = usesSpareBits
+      ? Math.min(MOST_SPARE_BITS, Math.floor((WORD_BITS - used) / Math.max(1, uncertain)))
+      : 0;
+    let end = 0;
+    return inWord.map((slot) => {
+      const bits = slot.mayOverflow ? Math.min(WIDEST_COUNT, slot.bits + extra) : slot.bits;
+      return { ...slot, bits, word, shift: (end += bits) - bits };
+    });
+  });
+}

@@ -1,0 +1,36 @@
+// The methods for nets, cheapest first. Each loads only when its turn first comes.
+import type { Context } from "../../runtime/platform.js";
+import type { Census, Method, Slices } from "./inquiry.js";
+import type { Net } from "./net.js";
+import type { Pump } from "./pump.js";
+
+export interface Entry<Loaded> {
+  /** As a Report's effort names it. */
+  name: string;
+  /** The value of `--engine` that picks it. Without one it runs only when no engine is forced. */
+  engine?: string;
+  /** It sits out this many rounds, unless no other is left, so that a small net never pays for it. */
+  waits: number;
+  load(): Promise<Loaded>;
+}
+
+export const methods: Entry<Method>[] = [
+  {
+    name: "explicit search",
+    engine: "explicit",
+    waits: 0,
+    load: async () => (await import("./explicit/method.js")).explicit,
+  },
+];
+
+/** Counts a state space, or proves it infinite. It throws LimitReached if it cannot take the net. */
+export type CensusMethod = (net: Net, context: Context) => Slices<(Census & { bytes?: number }) | Pump>;
+
+export const censusMethods: Entry<CensusMethod>[] = [
+  {
+    name: "explicit search",
+    engine: "explicit",
+    waits: 0,
+    load: async () => (await import("./explicit/method.js")).explicitCensus,
+  },
+];

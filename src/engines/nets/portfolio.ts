@@ -1,0 +1,76 @@
+import { InputError } from "../../base/errors.js";
+import type { Effort } from "../../base/report.js";
+import { listed } from "../../base/wording.js";
+import type { Context } from "../../runtime/platform.js";
+import type { Answer, Goal, Inquiry, Method, Slices } from "./inquiry.js";
+import { methods } from "./methods.js";
+import { FEATURE_NAMES, featuresOf, type Net } from "./net.js";
+import type { Pump } from "./pump.js";
+import { entriesFor, Turns } from "./turns.js";
+
+/** Answers the goals of one net, by all methods that apply or by the one that is forced. */
+export class Portfolio implements Inquiry {
+  /** Set once the net is proved unbounded. */
+  pump?: Pump;
+  private readonly answers = new Map<Goal, Answer>();
+  private wanted: Set<Goal>;
+  private readonly turns: Turns<Method, void>;
+
+  constructor(
+    readonly net: Net,
+    readonly goals: Goal[],
+    private readonly engine: string | undefined,
+    private readonly context: Context,
+  ) {
+    this.wanted = new Set(goals);
+    this.turns = new Turns(entriesFor(methods, engine), (method, keep) => this.search(method, keep), context);
+  }
+
+  get effort(): Effort[] {
+    return this.turns.effort;
+  }
+
+  isOpen(goal: Goal): boolean {
+    return this.wanted.has(goal) && !this.answers.has(goal);
+  }
+
+  answer(goal: Goal, answer: Answer): void {
+    if (!this.answers.has(goal)) this.answers.set(goal, answer);
+  }
+
+  answerTo(goal: Goal): Answer | undefined {
+    return this.answers.get(goal);
+  }
+
+  notePump(pump: Pump): void {
+    this.pump ??= pump;
+  }
+
+  /** Lets the methods drop all other goals. */
+  narrowTo(goals: Goal[]): void {
+    this.wanted = new Set(goals);
+  }
+
+  /** Works until `isEnough` says so. Throws LimitReached if the time runs out first, or the methods do. */
+  async workUntil(isEnough: () => boolean): Promise<void> {
+    while (!isEnough()) await this.turns.take();
+  }
+
+  /** Frees all memory. No run can be had afterwards. */
+  close(): Promise<void> {
+    return this.turns.close();
+  }
+
+  private async *search(method: Method, keep: Parameters<Method["search"]>[2]): Slices {
+    const refused = [...featuresOf(this.net)].filter((feature) => !method.features.includes(feature));
+    if (refused.length === 0) yield* method.search(this, this.context, keep);
+    else if (this.engine && methods.filter(({ engine }) => engine === this.engine).length === 1) {
+      throw new InputError(
+        `the ${this.engine} engine does not take ${listed(
+          refused.map((feature) => FEATURE_NAMES[feature]),
+          "or",
+        )}`,
+      );
+    }
+  }
+}
