@@ -1,6 +1,7 @@
 import type { Figure, Table } from "../base/figure.js";
 import type { Finding, Problem, Report, Result, Step, Witness } from "../base/report.js";
-import { formatEffort, formatLocation, formatNumber, formatSeconds, formatValue } from "./format.js";
+import { formatEffort, formatLocation, formatNumber, formatValue } from "./format.js";
+import { formatFacts, formatMethods, verdictWord } from "./wording.js";
 
 export interface TextStyle {
   colour?: boolean;
@@ -58,16 +59,12 @@ class TextView {
       results.reduce((widest, { property }) => Math.max(widest, property.length), 0),
     );
     for (const result of results) {
-      const word = result.error
-        ? "refused"
-        : result.advice && result.verdict === "violated"
-          ? "advice"
-          : result.verdict;
+      const word = verdictWord(result);
       const answer = [word && this.tint(VERDICT_TINTS[word], word), plain(formatValue(result))].filter(Boolean);
       this.add(depth, `${plain(result.property).padEnd(width)}  ${answer.join("  ")}`);
       if (result.error) this.problem(depth + 1, "", result.error);
       if (result.reason) this.add(depth + 1, plain(result.reason));
-      if (result.details) this.add(depth + 1, this.tint("dim", pairs(result.details)));
+      if (result.details) this.add(depth + 1, this.tint("dim", formatFacts(result.details)));
       if (result.witness) this.witness(depth + 1, result.witness);
       for (const finding of result.findings ?? []) this.finding(depth + 1, finding, false);
     }
@@ -130,18 +127,14 @@ class TextView {
   }
 
   private footer(): void {
-    const { results, settings, effort = [], seconds = 0 } = this.report;
-    if (settings) this.add(1, this.tint("dim", pairs(settings)));
+    const { settings, effort = [] } = this.report;
+    if (settings) this.add(1, this.tint("dim", formatFacts(settings)));
     for (const each of effort) {
       const scope = each.scope === undefined ? "" : `${each.scope}, `;
       if (this.style.verbose || each.seconds >= NOTABLE_SECONDS)
         this.add(1, this.tint("dim", scope + formatEffort(each)));
     }
-    const methods = [...new Set(results.flatMap(({ method }) => method?.split("; ") ?? []))];
-    this.add(
-      1,
-      this.tint("dim", `${methods.length > 0 ? `by ${methods.join("; ")}, ` : ""}in ${formatSeconds(seconds)}`),
-    );
+    this.add(1, this.tint("dim", formatMethods(this.report)));
   }
 
   private problem(depth: number, title: string, problem: Problem): void {
@@ -155,12 +148,6 @@ class TextView {
   private tint(tint: Tint, text: string): string {
     return this.style.colour ? `\x1b[${CODES[tint]}m${plain(text)}\x1b[0m` : plain(text);
   }
-}
-
-function pairs(facts: Record<string, string | number | boolean>): string {
-  const spell = ([name, value]: [string, string | number | boolean]): string =>
-    `${name} ${typeof value === "number" && name !== "seed" ? formatNumber(value) : value}`;
-  return Object.entries(facts).map(spell).join(", ");
 }
 
 // A user's text must not steer the terminal.

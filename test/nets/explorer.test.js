@@ -45,7 +45,7 @@ describe.each([
       const graph = reachabilityGraph(net, 400);
       fc.pre(graph !== undefined);
       const context = testContext();
-      const portfolio = new Portfolio(await guardOrJoins(net, context), asked, "explicit", context);
+      const portfolio = new Portfolio(await guardOrJoins(net, context), asked, { engine: "explicit" }, context);
       await portfolio.workUntil(() => asked.every((goal) => portfolio.answerTo(goal)));
       for (const goal of asked) {
         const { holds, run } = portfolio.answerTo(goal);

@@ -1,5 +1,5 @@
 import type { Expression } from "../../base/expression.js";
-import type { Finding } from "../../base/report.js";
+import type { Finding, Result } from "../../base/report.js";
 import type { Goal } from "./inquiry.js";
 import type { Element, Marking, Net, Run } from "./net.js";
 import type { ReductionMode } from "./options.js";
@@ -26,6 +26,8 @@ export interface NetModel {
   assumptions?: string[];
   /** Tells a fault in the notation's own words. Without an answer, the common wording is used. */
   explain?(fault: Fault): Finding[] | undefined;
+  /** Has the last word on each Result. Where the net only approximates the model, it withdraws what that does not prove. */
+  qualify?(result: Result): Result;
   /** A smaller model that is sound exactly if this one is. */
   reduce?(mode: ReductionMode): Promise<Reduction>;
 }

@@ -1,4 +1,4 @@
-import { InputError } from "../../base/errors.js";
+import { InputError, LimitReached } from "../../base/errors.js";
 import type { Effort } from "../../base/report.js";
 import { listed } from "../../base/wording.js";
 import type { Context } from "../../runtime/platform.js";
@@ -8,22 +8,30 @@ import { FEATURE_NAMES, featuresOf, type Net } from "./net.js";
 import type { Pump } from "./pump.js";
 import { entriesFor, Turns } from "./turns.js";
 
+export interface Strategy {
+  /** Forces one method. */
+  engine?: string;
+  /** Gives up after this many slices. Unlike a time limit, that ends alike on every run. */
+  mostTurns?: number;
+}
+
 /** Answers the goals of one net, by all methods that apply or by the one that is forced. */
 export class Portfolio implements Inquiry {
   /** Set once the net is proved unbounded. */
   pump?: Pump;
   private readonly answers = new Map<Goal, Answer>();
+  private turnsTaken = 0;
   private wanted: Set<Goal>;
   private readonly turns: Turns<Method, void>;
 
   constructor(
     readonly net: Net,
     readonly goals: Goal[],
-    private readonly engine: string | undefined,
+    private readonly strategy: Strategy,
     private readonly context: Context,
   ) {
     this.wanted = new Set(goals);
-    this.turns = new Turns(entriesFor(methods, engine), (method, keep) => this.search(method, keep), context);
+    this.turns = new Turns(entriesFor(methods, strategy.engine), (method, keep) => this.search(method, keep), context);
   }
 
   get effort(): Effort[] {
@@ -53,7 +61,11 @@ export class Portfolio implements Inquiry {
 
   /** Works until `isEnough` says so. Throws LimitReached if the time runs out first, or the methods do. */
   async workUntil(isEnough: () => boolean): Promise<void> {
-    while (!isEnough()) await this.turns.take();
+    while (!isEnough()) {
+      if (this.turnsTaken++ >= (this.strategy.mostTurns ?? Infinity))
+        throw new LimitReached("size", "a brief search did not settle this");
+      await this.turns.take();
+    }
   }
 
   /** Frees all memory. No run can be had afterwards. */
@@ -64,9 +76,9 @@ export class Portfolio implements Inquiry {
   private async *search(method: Method, keep: Parameters<Method["search"]>[2]): Slices {
     const refused = [...featuresOf(this.net)].filter((feature) => !method.features.includes(feature));
     if (refused.length === 0) yield* method.search(this, this.context, keep);
-    else if (this.engine && methods.filter(({ engine }) => engine === this.engine).length === 1) {
+    else if (this.strategy.engine && methods.filter(({ engine }) => engine === this.strategy.engine).length === 1) {
       throw new InputError(
-        `the ${this.engine} engine does not take ${listed(
+        `the ${this.strategy.engine} engine does not take ${listed(
           refused.map((feature) => FEATURE_NAMES[feature]),
           "or",
         )}`,

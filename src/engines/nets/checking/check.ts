@@ -1,14 +1,14 @@
 import { InputError, LimitReached } from "../../../base/errors.js";
 import type { Table } from "../../../base/figure.js";
-import type { CommonOptions } from "../../../base/options.js";
 import type { Effort, Outcome, Result } from "../../../base/report.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { NetModel, Reduction } from "../model.js";
 import type { NetOptions } from "../options.js";
+import type { Strategy } from "../portfolio.js";
 import { Checker, type Question } from "./checker.js";
 import { IMPLIED_BY_SOUNDNESS } from "./claims.js";
 
-export type CheckOptions = NetOptions & Pick<CommonOptions, "engine">;
+export type CheckOptions = NetOptions & Strategy;
 
 /** The questions about one model. */
 export interface Assignment {
@@ -81,16 +81,22 @@ class Case {
     const isSound = (await (this.reducedResult ??= this.checkReduced()))?.verdict === "holds";
     if (isSound && isImplied(question)) return;
     const open = this.questions.filter((each) => !(isSound && isImplied(each)));
-    await (this.checker ??= new Checker(this.model, open, this.options.engine, this.context)).work(question);
+    await (this.checker ??= new Checker(this.model, open, this.options, this.context)).work(question);
   }
 
   async resultsFor(property: string): Promise<Result[]> {
     const question = this.questions.find((each) => each.property === property);
     if (!question) return [];
+    const result = await this.resultOf(question);
+    return [this.model.qualify?.(result) ?? result];
+  }
+
+  private async resultOf(question: Question): Promise<Result> {
+    const { property } = question;
     const reduced = await this.reducedResult;
-    if (reduced?.verdict === "holds" && isImplied(question)) return [{ ...reduced, property }];
+    if (reduced?.verdict === "holds" && isImplied(question)) return { ...reduced, property };
     const result = await this.checker!.resultOf(question);
-    return [result.verdict === "unknown" && property === "sound" && reduced?.verdict === "violated" ? reduced : result];
+    return result.verdict === "unknown" && property === "sound" && reduced?.verdict === "violated" ? reduced : result;
   }
 
   async close(): Promise<void> {
@@ -99,7 +105,7 @@ class Case {
 
   private async checkReduced(): Promise<Result | undefined> {
     const { model, options, context } = this;
-    const { reduce = "both", engine } = options;
+    const { reduce = "both" } = options;
     if (!model.reduce || !model.completion || reduce === "none" || !this.questions.some(isImplied)) return undefined;
     const started = performance.now();
     const reduction = await model.reduce(reduce).catch((error: unknown) => {
@@ -111,7 +117,7 @@ class Case {
     this.figures.push(tableOf(reduction, model.scope));
 
     const sound = { property: "sound" };
-    const checker = new Checker(reduction.model, [sound], engine, context);
+    const checker = new Checker(reduction.model, [sound], options, context);
     try {
       await checker.work(sound);
       const { verdict, method } = await checker.resultOf(sound, false);

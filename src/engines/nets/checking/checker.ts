@@ -4,7 +4,7 @@ import type { Context } from "../../../runtime/platform.js";
 import type { Goal } from "../inquiry.js";
 import type { NetModel } from "../model.js";
 import { guardOrJoins } from "../or-joins.js";
-import { Portfolio } from "../portfolio.js";
+import { Portfolio, type Strategy } from "../portfolio.js";
 import { type Claim, Claims, type Duty } from "./claims.js";
 import { pumpingDooms } from "./doom.js";
 import type { Findings } from "./findings.js";
@@ -35,7 +35,7 @@ export class Checker {
   constructor(
     private readonly model: NetModel,
     questions: Question[],
-    private readonly engine: string | undefined,
+    private readonly strategy: Strategy,
     private readonly context: Context,
   ) {
     const named = new Claims(model);
@@ -109,7 +109,7 @@ export class Checker {
 
   private async openPortfolio(): Promise<Portfolio> {
     const net = await guardOrJoins(this.model.net, this.context);
-    return new Portfolio(net, goalsOf([...this.claims.values()].flat()), this.engine, this.context);
+    return new Portfolio(net, goalsOf([...this.claims.values()].flat()), this.strategy, this.context);
   }
 
   private async openFindings(): Promise<Findings> {
