@@ -1,11 +1,63 @@
-import { InputError } from "../base/errors.js";
-import type { Report } from "../base/report.js";
-import type { Options } from "../languages/options.js";
+import { resultOfFailure } from "../base/errors.js";
+import { mergeOutcomes, type Outcome, type Report } from "../base/report.js";
+import { mine } from "../engines/mining/miners/mine.js";
+import type { MinedNet } from "../engines/mining/miners/net-draft.js";
+import { formatTree } from "../engines/mining/process-tree.js";
+import { netContents } from "../languages/nets/contents.js";
+import { plainModel } from "../languages/nets/plain-model.js";
+import type { Contents } from "../languages/notation.js";
+import type { Options, Sink } from "../languages/options.js";
 import type { Input } from "../languages/source.js";
-import { type Host, reportOn } from "./session.js";
+import type { Context } from "../runtime/platform.js";
+import { logOf } from "./logs/input.js";
+import { drawingOf, type Host, reportOn } from "./session.js";
+import { writeContents } from "./write.js";
 
-export type DiscoverOptions = Options;
+export interface DiscoverOptions extends Options {
+  /** The name of the notation to write, or "dot" or "svg" for a drawing. The default is "pnml". */
+  to?: string;
+  /** Receives the mined model. */
+  output?: Sink;
+}
 
 export function discover(input: Input, options: DiscoverOptions, host: Host): Promise<Report> {
-  return reportOn(input, options, host, () => Promise.reject(new InputError("discover is not supported")));
+  return reportOn(input, options, host, async (open, context) => {
+    const { miner = "inductive", to = "pnml", output } = options;
+    const mined = await mine(await logOf(await open(input)), miner, options, context.budget);
+    const { net, final, tree } = mined;
+    const contents = { ...netContents([plainModel(net, [final])]), ...(tree && { tree: () => Promise.resolve(tree) }) };
+    const results = [
+      { property: "places", value: net.places.length },
+      { property: "transitions", value: net.transitions.length },
+      ...(tree ? [{ property: "tree", value: formatTree(tree) }] : []),
+    ];
+    return mergeOutcomes([
+      { results, settings: { miner } },
+      ...(output ? [await writeContents(contents, to, output, options, context)] : []),
+      await soundnessOf(mined, contents, options, context),
+      await drawingOf(contents, options),
+    ]);
+  });
+}
+
+/** The task was to mine a model, so the verdict on it is advice and leaves the exit status alone. */
+async function soundnessOf(
+  { tree }: MinedNet,
+  contents: Contents,
+  options: Options,
+  context: Context,
+): Promise<Outcome> {
+  if (tree) return { results: [{ property: "sound", verdict: "holds", method: "construction from a process tree" }] };
+  const { check } = await import("./nets/check.js");
+  const outcome = await check(contents, { ...options, property: ["sound"], properties: undefined }, context).catch(
+    (error: unknown): Outcome => ({ results: [resultOfFailure("sound", error)] }),
+  );
+  const results = outcome.results.map((result) => ({
+    ...result,
+    advice: true,
+    ...(result.verdict === "violated" && {
+      reason: "the mined net is not sound; the inductive miner's nets always are",
+    }),
+  }));
+  return { ...outcome, results };
 }

@@ -1,4 +1,4 @@
-// What the XES and CSV writers take: a layout, and then cases one at a time.
+// What the XES and CSV writers take: a layout, and then events one at a time.
 import { InputError } from "../../base/errors.js";
 import type { Column, Log } from "../../engines/mining/log.js";
 import type { Contents } from "../notation.js";
@@ -20,13 +20,6 @@ export interface Attribute {
 /** The empty text and `undefined` are missing values. */
 export type Value = string | number | boolean | undefined;
 
-export interface CaseRecord {
-  id: string;
-  /** In the order of the layout's `caseColumns`. */
-  values?: Value[];
-  events: EventRecord[];
-}
-
 export interface EventRecord {
   activity: string;
   time?: number;
@@ -39,7 +32,15 @@ export interface EventRecord {
 /** A file is `head`, then the text of each case, then `tail`. Cases may be written anywhere, even in a worker. */
 export interface LogWriter {
   head: string;
-  case(record: CaseRecord): string;
+  /** `values` are in the order of the layout's `caseColumns`. */
+  case(id: string, values?: Value[]): CaseWriter;
+  tail: string;
+}
+
+/** A case is `head`, then the text of each event, then `tail`. */
+export interface CaseWriter {
+  head: string;
+  event(record: EventRecord): string;
   tail: string;
 }
 
@@ -64,11 +65,16 @@ export function* textOfLog(log: Log, writerFor: (layout: LogLayout) => LogWriter
   const layout = { time: log.times?.kind, columns: attributes(log.columns), caseColumns: attributes(log.caseColumns) };
   const writer = writerFor(layout);
   let piece = writer.head;
-  for (const index of log.caseIds.keys()) {
-    piece += writer.case(caseRecord(log, index));
-    if (piece.length < PIECE_CHARACTERS) continue;
-    yield piece;
-    piece = "";
+  for (const [index, id] of log.caseIds.entries()) {
+    const { head, event: textOf, tail } = writer.case(id, valuesAt(log.caseColumns, index));
+    piece += head;
+    for (let event = log.caseStarts[index]; event < log.caseStarts[index + 1]; event++) {
+      piece += textOf(eventRecord(log, event));
+      if (piece.length < PIECE_CHARACTERS) continue;
+      yield piece;
+      piece = "";
+    }
+    piece += tail;
   }
   yield piece + writer.tail;
 }
@@ -78,20 +84,18 @@ function typeOf({ type, values }: Column): string {
   return type ?? Object.entries(TYPE_PATTERNS).find(([, pattern]) => fits(pattern))?.[0] ?? "string";
 }
 
-function caseRecord(log: Log, index: number): CaseRecord {
-  const valuesAt = (columns: Log["columns"], row: number): string[] =>
-    Array.from(columns.values(), ({ values, codes }) => values[codes[row] ?? 0]);
-  const events: EventRecord[] = [];
-  for (let event = log.caseStarts[index]; event < log.caseStarts[index + 1]; event++) {
-    const time = log.times?.values[event];
-    events.push({
-      activity: log.activities[log.events[event]],
-      time: Number.isNaN(time) ? undefined : time,
-      offset: log.times?.offsets[event],
-      values: valuesAt(log.columns, event),
-    });
-  }
-  return { id: log.caseIds[index], values: valuesAt(log.caseColumns, index), events };
+function eventRecord({ activities, events, times, columns }: Log, event: number): EventRecord {
+  const time = times?.values[event];
+  return {
+    activity: activities[events[event]],
+    time: Number.isNaN(time) ? undefined : time,
+    offset: times?.offsets[event],
+    values: valuesAt(columns, event),
+  };
+}
+
+function valuesAt(columns: Log["columns"], row: number): string[] {
+  return Array.from(columns.values(), ({ values, codes }) => values[codes[row] ?? 0]);
 }
 
 /** Renames the attributes whose names the format needs for itself. */

@@ -27,9 +27,9 @@ export function xesWriter(layout: LogLayout): LogWriter {
       ),
       '\t<classifier name="Event Name" keys="concept:name"/>\n',
     ].join("\n"),
-    case({ id, values = [], events }) {
+    case(id, values = []) {
       const further = caseColumns.map((write, index) => write(values[index], 2)).join("");
-      return `\t<trace>\n${name(id, 2)}${further}${events.map(eventText).join("")}\t</trace>\n`;
+      return { head: `\t<trace>\n${name(id, 2)}${further}`, event: eventText, tail: "\t</trace>\n" };
     },
     tail: "</log>\n",
   };
