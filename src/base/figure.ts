@@ -6,6 +6,8 @@ export type Figure = Graph | Table | Series | Trace | Listing;
 interface Captioned {
   title: string;
   scope?: string;
+  /** Of interest to few: a view may fold it away. */
+  detail?: boolean;
 }
 
 /** How a node or edge stands out. Every view shows it by line style as well as by colour. */

@@ -8,8 +8,8 @@ import { momentOf } from "../pictures/marks.js";
 import { icon, iconButton } from "./icons.js";
 
 export interface ExhibitStyle {
-  /** Whether repairs get a button, because an editor can apply them. */
-  repairable?: boolean;
+  /** A repair gets a button if an editor can apply it. */
+  canApply?(edits: Repair["edits"]): boolean;
 }
 
 const MOST_EXHIBITS = 100;
@@ -31,9 +31,9 @@ export function exhibitList(exhibits: Exhibit[], style: ExhibitStyle): Markup | 
   return markup`<div class="exhibits">${items}${rest > 0 && markup`<p class="aside">${counted(rest, "more finding")} in the JSON</p>`}</div>`;
 }
 
-function repairHtml({ description, edits, sound }: Repair, { repairable }: ExhibitStyle): Markup {
+function repairHtml({ description, edits, sound }: Repair, { canApply }: ExhibitStyle): Markup {
   const button = markup`<button type="button" class="primary" data-edits="${JSON.stringify(edits)}" aria-label="Apply: ${description}">Apply</button>`;
-  return markup`<p class="repair"><span><b>Repair:</b> ${description}${sound && " (makes it sound)"}</span>${repairable && button}</p>`;
+  return markup`<p class="repair"><span><b>Repair:</b> ${description}${sound && " (makes it sound)"}</span>${canApply?.(edits) && button}</p>`;
 }
 
 function runHtml(witness: Witness): Markup {

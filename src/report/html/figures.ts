@@ -87,12 +87,19 @@ function tableHtml(table: Table): Markup {
     const numeric = shown.some((row) => typeof row[column] === "number");
     return markup`<th scope="col" class="${numeric && "numeric"}">${name}</th>`;
   });
-  return markup`<figure class="card"><figcaption>${captionOf(table)}</figcaption><div class="sheet" tabindex="0" role="group" aria-label="${table.title}"><table class="data ${heatMap && "heat-map"}"><thead><tr>${heads}</tr></thead><tbody>${shown.map(
+  const body = markup`<div class="sheet" tabindex="0" role="group" aria-label="${table.title}"><table class="data ${heatMap && "heat-map"}"><thead><tr>${heads}</tr></thead><tbody>${shown.map(
     (row) => markup`<tr>${row.map(cellHtml)}</tr>`,
-  )}</tbody></table></div>${rows.length > shown.length && markup`<p class="legend aside">${counted(rows.length - shown.length, "more row")} in the JSON</p>`}</figure>`;
+  )}</tbody></table></div>${rows.length > shown.length && markup`<p class="legend aside">${counted(rows.length - shown.length, "more row")} in the JSON</p>`}`;
+  return card(table, body);
 }
 
 function listingHtml(listing: Listing): Markup {
   const cut = listing.text.length > LONGEST_LISTING && "\n…";
-  return markup`<figure class="card"><figcaption>${captionOf(listing)}</figcaption><pre class="sheet" tabindex="0">${listing.text.slice(0, LONGEST_LISTING)}${cut}</pre></figure>`;
+  return card(listing, markup`<pre class="sheet" tabindex="0">${listing.text.slice(0, LONGEST_LISTING)}${cut}</pre>`);
+}
+
+function card(figure: Figure, body: Markup): Markup {
+  return figure.detail
+    ? markup`<details class="card"><summary>${captionOf(figure)}</summary>${body}</details>`
+    : markup`<figure class="card"><figcaption>${captionOf(figure)}</figcaption>${body}</figure>`;
 }

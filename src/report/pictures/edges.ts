@@ -20,9 +20,11 @@ const WIDEST_LINE = 5;
 /** An edge with its whole course. */
 export type RoutedEdge = GraphEdge & { points: Point[] };
 
-export function routed(edge: GraphEdge, from: PlacedNode, to: PlacedNode): RoutedEdge {
+/** An edge that has neither a course of its own nor both its ends cannot be drawn. */
+export function routed(edge: GraphEdge, from?: PlacedNode, to?: PlacedNode): RoutedEdge | undefined {
   const { points = [], route } = edge;
   if (route && points.length > 1) return { ...edge, points };
+  if (!from || !to) return undefined;
   const bends = points.filter((point) => ![from, to].some(({ box }) => contains(padded(box, 2), point)));
   if (bends.length === 0 && from === to) bends.push(...loopAbove(from.box));
   const start = borderToward(from.box, bends[0] ?? middleOf(to.box), isRound(from));

@@ -15,9 +15,7 @@ const REGION_MARGIN = 7;
 export function drawGraph(graph: Graph, marks: Marks = { faults: [] }): Picture {
   const nodes = graph.nodes as PlacedNode[];
   const byId = new Map(nodes.map((node) => [node.id, node]));
-  const edges = graph.edges
-    .filter(({ from, to }) => byId.has(from) && byId.has(to))
-    .map((edge) => routed(edge, byId.get(edge.from)!, byId.get(edge.to)!));
+  const edges = graph.edges.flatMap((edge) => routed(edge, byId.get(edge.from), byId.get(edge.to)) ?? []);
   const heaviest = edges.reduce((most, { weight = 0 }) => Math.max(most, weight), 0);
   const edgeLabels = edges.filter(({ label }) => label).map(edgeLabel);
   const anchors = [...edges.flatMap((edge) => edgeAnchor(edge) ?? []), ...nodes.map(nodeAnchor)];

@@ -4,6 +4,10 @@ export function fill(element: Element | ShadowRoot, content: Markup): void {
   element.innerHTML = content.text;
 }
 
+export function byId<Found extends HTMLElement = HTMLElement>(id: string): Found {
+  return document.getElementById(id) as Found;
+}
+
 export function all<Found extends Element = HTMLElement>(root: ParentNode, selector: string): Found[] {
   return [...root.querySelectorAll<Found>(selector)];
 }

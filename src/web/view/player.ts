@@ -1,3 +1,4 @@
+import type { Repair } from "../../base/report.js";
 import { all, delegate } from "./dom.js";
 import type { Scene, Stage } from "./stage.js";
 
@@ -110,4 +111,9 @@ export class Player {
   private showPlaying(playing: boolean): void {
     this.exhibit?.querySelector("[data-action=play]")?.setAttribute("aria-pressed", String(playing));
   }
+}
+
+/** Calls `apply` when the button of a repair is pressed. */
+export function onRepair(root: HTMLElement, apply: (edits: Repair["edits"]) => void): void {
+  delegate(root, "click", "[data-edits]", ({ dataset }) => apply(JSON.parse(dataset.edits!) as Repair["edits"]));
 }

@@ -1,0 +1,26 @@
+// The API for web pages. Every task runs in a Web Worker.
+import type { Report } from "../base/report.js";
+import type { Input } from "../languages/source.js";
+import type { Api } from "../tasks/api.js";
+import { runTask } from "./browser/workers.js";
+
+export * from "./public.js";
+
+type WithFiles<Values> = {
+  [Index in keyof Values]: Input extends Values[Index] ? Values[Index] | Blob : Values[Index];
+};
+
+/** Node's API, where an input may also be a File or a Blob. */
+type BrowserApi = { [Task in keyof Api]: (...values: WithFiles<Parameters<Api[Task]>>) => Promise<Report> };
+
+export const { check, explore, info, convert, discover, align, compare, simulate, diff }: BrowserApi = {
+  check: (input, options) => runTask("check", [input], options),
+  explore: (input, options) => runTask("explore", [input], options),
+  info: (input, options) => runTask("info", [input], options),
+  convert: (input, options) => runTask("convert", [input], options),
+  discover: (log, options) => runTask("discover", [log], options),
+  align: (log, model, options) => runTask("align", [log, model], options),
+  compare: (log, options) => runTask("compare", [log], options),
+  simulate: (model, options) => runTask("simulate", [model], options),
+  diff: (first, second, options) => runTask("diff", [first, second], options),
+};

@@ -1,0 +1,44 @@
+// A task's arguments on their way into a worker. Functions and streams cannot be copied, so they stay with the caller
+// and are reached through a Line.
+
+/** Calls the function, or takes the next piece of the stream, that stayed behind under a number. */
+export type Line = (number: number, ...values: unknown[]) => Promise<unknown>;
+
+type Fields = Record<string, unknown>;
+type Packed = { copy: unknown } | { fields: [string, Packed][] } | { callback: number } | { stream: number };
+
+export interface Parcel {
+  packed: Packed[];
+  line: Line;
+  /** Lets go of the streams. */
+  close(): void;
+}
+
+export function pack(values: unknown[]): Parcel {
+  const kept: ((...values: unknown[]) => unknown)[] = [];
+  const streams: AsyncIterator<unknown>[] = [];
+  const packField = (value: unknown): Packed => {
+    if (typeof value === "function")
+      return { callback: kept.push(async (...given) => void (await value(...given))) - 1 };
+    if (!(Symbol.asyncIterator in Object(value))) return { copy: value };
+    const stream = (value as AsyncIterable<unknown>)[Symbol.asyncIterator]();
+    streams.push(stream);
+    return { stream: kept.push(() => stream.next()) - 1 };
+  };
+  const packValue = (value: unknown): Packed =>
+    typeof value !== "object" || ArrayBuffer.isView(value) || value instanceof Blob
+      ? { copy: value }
+      : { fields: Object.entries(value as Fields).map(([name, field]) => [name, packField(field)]) };
+  return {
+    packed: values.map(packValue),
+    line: async (number, ...given) => kept[number](...given),
+    close: () => streams.forEach((stream) => void stream.return?.().catch(() => undefined)),
+  };
+}
+
+export function unpack(packed: Packed, line: Line): unknown {
+  if ("copy" in packed) return packed.copy;
+  if ("callback" in packed) return (...values: unknown[]) => line(packed.callback, ...values);
+  if ("stream" in packed) return { [Symbol.asyncIterator]: () => ({ next: () => line(packed.stream) }) };
+  return Object.fromEntries(packed.fields.map(([name, field]) => [name, unpack(field, line)]));
+}

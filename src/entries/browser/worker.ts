@@ -1,0 +1,56 @@
+// The Web Worker. It does one thing at a time: a task for the page, or a job for another worker.
+import { expose, releaseProxy, type Remote } from "comlink";
+import { InputError } from "../../base/errors.js";
+import type { Figure } from "../../base/figure.js";
+import type { Report } from "../../base/report.js";
+import { detectNotation } from "../../languages/notations.js";
+import { type Input, withSource } from "../../languages/source.js";
+import type { Job, JobLimits } from "../../runtime/executor.js";
+import { WorkerPool } from "../../runtime/pool.js";
+import { type Api, createApi } from "../../tasks/api.js";
+import { replyToJob } from "../../tasks/session.js";
+import { type Line, type Parcel, unpack } from "./crossing.js";
+import { browserPlatform as platform, chunksOf, startWorker } from "./platform.js";
+
+const api = createApi({ platform, pool: new WorkerPool(startWorker) });
+let interruption = new AbortController();
+
+const service = {
+  async runTask(task: keyof Api, packed: Parcel["packed"], line: Line): Promise<Report> {
+    interruption = new AbortController();
+    const values = packed.map((value) => unpack(value, line));
+    const options = { ...(values.pop() as object), signal: interruption.signal };
+    try {
+      return await (api[task] as (...values: unknown[]) => Promise<Report>)(...values.map(inputOf), options);
+    } finally {
+      (line as Remote<Line>)[releaseProxy]();
+    }
+  },
+  interrupt: (): void => interruption.abort(),
+  runJob: (job: Job, limits: JobLimits) => replyToJob(job, limits, platform),
+  /** The name of a file's notation, told from its start. */
+  notationOf: (file: File): Promise<string | undefined> =>
+    withSource(inputOf(file), platform, async (source) => detectNotation(source).name).catch(() => undefined),
+  arrange: async (figures: Figure[]) => (await import("../../report/pictures/layout.js")).arrangeAll(figures),
+  htmlFile: async (report: Report, script: string) =>
+    (await import("../../report/files.js")).htmlFile([report], script),
+  svgFile: async (report: Report) => (await import("../../report/files.js")).svgReportFile([report]),
+};
+
+export type Service = typeof service;
+
+/** A File is read here, so that its bytes never pass through the page's thread. */
+function inputOf(value: unknown): Input {
+  if (!(value instanceof Blob)) return value as Input;
+  return { name: value instanceof File ? value.name : "input", content: contentOf(value), size: value.size };
+}
+
+async function* contentOf(blob: Blob): AsyncIterable<Uint8Array> {
+  try {
+    yield* chunksOf(blob.stream());
+  } catch {
+    throw new InputError("cannot read the file; it may have been changed or moved since it was picked");
+  }
+}
+
+expose(service);
