@@ -1,4 +1,7 @@
+import { InputError } from "../base/errors.js";
 import type { Report } from "../base/report.js";
+import { listed, quoted } from "../base/wording.js";
+import type { Contents } from "../languages/notation.js";
 import type { Options, Sink } from "../languages/options.js";
 import type { Input } from "../languages/source.js";
 import { type Host, reportOn } from "./session.js";
@@ -8,10 +11,29 @@ export interface ConvertOptions extends Options {
   /** The name of the notation to write, or "dot" or "svg" for a drawing. */
   to: string;
   output: Sink;
+  /** The scope of the one net to write, where the input holds several. */
+  net?: string;
 }
 
 export function convert(input: Input, options: ConvertOptions, host: Host): Promise<Report> {
-  return reportOn(input, options, host, async (open, context) =>
-    writeContents(await open(input), options.to, options.output, options, context),
-  );
+  return reportOn(input, options, host, async (open, context) => {
+    const whole = await open(input);
+    const contents = options.net === undefined ? whole : await oneNetOf(whole, options.net);
+    return writeContents(contents, options.to, options.output, options, context);
+  });
+}
+
+async function oneNetOf(contents: Contents, scope: string): Promise<Contents> {
+  const models = (await contents.nets?.()) ?? [];
+  const chosen = models.find((model) => model.scope === scope);
+  if (!chosen) {
+    const scopes = models.flatMap((model) => (model.scope === undefined ? [] : quoted(model.scope)));
+    const choice = scopes.length > 0 ? `choose ${listed(scopes, "or")}` : "leave --net out";
+    throw new InputError(`the file has no net ${quoted(scope)}; ${choice}`);
+  }
+  return {
+    ...contents,
+    nets: () => Promise.resolve([chosen]),
+    draw: async () => ((await contents.draw?.()) ?? []).filter((figure) => figure.scope === scope),
+  };
 }

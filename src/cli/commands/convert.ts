@@ -10,6 +10,7 @@ export function addConvertCommand(program: Command): void {
     .argument("<in>", "the file to read")
     .argument("<out>", "the file to write; its name tells the format")
     .option("--to <format>", "the format to write, if the name does not tell it")
+    .option("--net <id>", "the one net to write, if the file holds several")
     .action((from: string, to: string, flags: Flags & { to?: string }) =>
       invoke(flags, [from], async ({ api, options, output, emit }) => {
         const format = flags.to ?? formatOfOutput(to);

@@ -1,5 +1,5 @@
 // When a plain net counts as complete.
-import { allOf, anyOf, not } from "../../base/expression.js";
+import { allOf, anyOf, type Expression, not } from "../../base/expression.js";
 import { atLeast, empty, isMarking } from "./conditions.js";
 import type { Completion } from "./model.js";
 import { inputsOf, type Marking, type Net, outputsOf } from "./net.js";
@@ -27,13 +27,23 @@ export function singleToken(net: Pick<Net, "places">, place: number): Marking {
 /** Completion in exactly this marking. It is improper to cover it with tokens to spare. */
 export function completionAt(final: Marking): Completion {
   const ended = allOf(final.flatMap((tokens, place) => (tokens > 0 ? [atLeast(place, tokens)] : [])));
-  const spare = anyOf(final.map((tokens, place) => atLeast(place, tokens + 1)));
-  return { complete: isMarking(final), improper: allOf([ended, spare]), ended, final };
+  let complete: Expression | undefined;
+  let improper: Expression | undefined;
+  // These two name every place, and are never needed for a huge net that reduces to a sound one.
+  return {
+    get complete() {
+      return (complete ??= isMarking(final));
+    },
+    get improper() {
+      return (improper ??= allOf([ended, anyOf(final.map((tokens, place) => atLeast(place, tokens + 1)))]));
+    },
+    ended,
+    final,
+  };
 }
 
 /** Completion for a net with no final marking: one token on its only sink, or all tokens on its several sinks. */
-export function completionAtSinks(net: Net): Completion | undefined {
-  const sinks = sinksOf(net);
+export function completionAtSinks(net: Net, sinks = sinksOf(net)): Completion | undefined {
   if (sinks.length <= 1) return sinks.length === 1 ? completionAt(singleToken(net, sinks[0])) : undefined;
   const complete = allOf(placesOutside(net, sinks).map(empty));
   return { complete, improper: anyOf(sinks.map((sink) => atLeast(sink, 2))), ended: complete };

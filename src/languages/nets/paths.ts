@@ -1,4 +1,5 @@
 // Structural faults: parts of a workflow that lie on no path from its start to its end.
+import { predecessorsOf, reachedFrom } from "../../base/graph.js";
 import type { Finding } from "../../base/report.js";
 import { listed, quoted } from "../../base/wording.js";
 import type { Element } from "../../engines/nets/net.js";
@@ -11,8 +12,6 @@ export interface FlowGraph {
 }
 
 export function pathFindings({ elements, successors }: FlowGraph, starts: number[], ends: number[]): Finding[] {
-  const predecessors = successors.map((): number[] => []);
-  successors.forEach((targets, node) => targets.forEach((target) => predecessors[target].push(node)));
   const missedBy = (reached: Uint8Array, code: string, fault: string): Finding[] => {
     const missed = elements.filter((element, node): element is Element => element !== undefined && !reached[node]);
     if (missed.length === 0) return [];
@@ -21,18 +20,6 @@ export function pathFindings({ elements, successors }: FlowGraph, starts: number
   };
   return [
     ...missedBy(reachedFrom(starts, successors), "unreachable", "from the start to %"),
-    ...missedBy(reachedFrom(ends, predecessors), "dead-end", "from % to the end"),
+    ...missedBy(reachedFrom(ends, predecessorsOf(successors)), "dead-end", "from % to the end"),
   ];
-}
-
-/** A flag for each node that a path from one of `starts` leads to, those included. */
-export function reachedFrom(starts: number[], successors: number[][]): Uint8Array {
-  const reached = new Uint8Array(successors.length);
-  const pending = [...starts];
-  for (let node = pending.pop(); node !== undefined; node = pending.pop()) {
-    if (reached[node]) continue;
-    reached[node] = 1;
-    for (const next of successors[node]) pending.push(next);
-  }
-  return reached;
 }

@@ -11,13 +11,22 @@ const WITHOUT_AN_END = ["no-deadlock", "no-dead-tasks", "safe", "live"];
 /** A net that stands for itself. It completes in any of `finals`, or else at its sinks. */
 export function plainModel(net: Net, finals: Marking[] = [], tasks = transitionsAsTasks(net)): NetModel {
   const completion = completionOf(net, finals);
-  return {
+  const model = {
     net,
     completion,
     tasks,
     usual: completion ? SOUNDNESS : WITHOUT_AN_END,
     resolve: placeResolver(net),
     restsWhenComplete: false,
+  };
+  const hasSeveralFinals = !completion?.final && finals.some((final) => final.some(Boolean));
+  if (!completion || hasSeveralFinals) return model;
+  return {
+    ...model,
+    reduce: async (mode) =>
+      mode === "reset" || mode === "both"
+        ? (await import("../../engines/nets/reduction/reduce-net.js")).reduceNet(model)
+        : { model, rules: [] },
   };
 }
 

@@ -6,7 +6,9 @@ import { Lines } from "./lines.js";
 
 export type { XmlElement };
 
-export const DEEPEST_NESTING = 200;
+const DEEPEST_NESTING = 200;
+/** A comment is matched up to its first "--", which the validator does not insist be its end. */
+const COMMENT_OR_CDATA = /<!\[CDATA\[[^]*?(?:\]\]>|$)|<!--[^]*?(-->?|$)/g;
 
 export interface XmlOptions {
   /** The local name that the root must have. */
@@ -38,6 +40,10 @@ function checkWellFormed(text: string, lines: Lines): void {
   if (entity.test(text)) {
     const at = lines.locate(entity.lastIndex - "<!ENTITY".length);
     throw new InputError("entity declarations are refused, because they can expand without bound", at);
+  }
+  for (const { 1: closing, 0: section, index } of text.matchAll(COMMENT_OR_CDATA)) {
+    if (closing !== "--") continue;
+    throw new InputError("the XML is malformed: a comment holds '--'", lines.locate(index + section.length - 2));
   }
   // Blank lines above the declaration are a slip that other tools forgive, so the check starts after it.
   const body = text.replace(/^\s+<\?xml\s[^>]*>/, (declaration) => declaration.replace(/./g, " "));

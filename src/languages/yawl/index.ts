@@ -30,11 +30,10 @@ export async function read(source: Source): Promise<Contents> {
 }
 
 function modelOf(net: YawlNet, findings: Finding[]): NetModel {
-  const model = lowerWorkflow(net);
+  const model = { ...lowerWorkflow(net), scope: net.scope };
   const cancels = net.tasks.some((task) => task.cancelledConditions.length + task.cancelledTasks.length > 0);
   return {
     ...model,
-    scope: net.scope,
     usual: [
       ...model.usual,
       ...(cancels ? ["irreducible-cancellation"] : []),
@@ -42,6 +41,7 @@ function modelOf(net: YawlNet, findings: Finding[]): NetModel {
     ],
     properties: workflowProperties(net, model),
     findings,
+    reduce: async (mode) => (await import("./reduce.js")).reduceBy(mode, net, model),
   };
 }
 

@@ -1,8 +1,9 @@
 // Faults that show in the shape of a specification, without running it.
+import { componentsOf, reachedFrom } from "../../base/graph.js";
 import type { Finding } from "../../base/report.js";
 import { quoted } from "../../base/wording.js";
-import { pathFindings, reachedFrom } from "../nets/paths.js";
-import { INPUT, OUTPUT, type Specification, type WorkflowTask, type YawlNet } from "./workflow.js";
+import { pathFindings } from "../nets/paths.js";
+import { INPUT, OUTPUT, type Specification, successorsIn, type WorkflowTask, type YawlNet } from "./workflow.js";
 
 /** The findings of each net of a specification. */
 export function structuralFindings({ nets }: Specification): Finding[][] {
@@ -11,12 +12,12 @@ export function structuralFindings({ nets }: Specification): Finding[][] {
   const calls = nets.map(({ tasks }) => tasks.map(calleeOf).filter((callee) => callee !== undefined));
   const roots = [...nets.keys()].filter((index) => nets[index].isRoot);
   const called = reachedFrom(roots, calls);
-  const entered = calls.map((_, index) => reachedFrom([index], calls));
+  const components = componentsOf(calls);
   return nets.map((net, index) => {
     const findings = [...offPath(net), ...misplacedFlows(net)];
     for (const task of net.tasks) {
       const callee = calleeOf(task);
-      if (callee === undefined || !entered[callee][index]) continue;
+      if (callee === undefined || components[callee] !== components[index]) continue;
       const route = callee === index ? "its own net" : `${quoted(nets[callee].id)}, which leads back to this net`;
       findings.push(warningAbout(task, "recursive-net", `decomposes to ${route}; the recursion may never end`));
     }
@@ -28,14 +29,10 @@ export function structuralFindings({ nets }: Specification): Finding[][] {
   });
 }
 
-function offPath({ conditions, tasks }: YawlNet): Finding[] {
-  const successors = conditions.map((): number[] => []);
-  for (const { inputs, outputs } of tasks) {
-    const node = successors.push(outputs) - 1;
-    for (const input of inputs) successors[input].push(node);
-  }
+function offPath(net: YawlNet): Finding[] {
+  const { conditions, tasks } = net;
   const elements = [...conditions.map((condition) => (condition.implicit ? undefined : condition)), ...tasks];
-  return pathFindings({ elements, successors }, [INPUT], [OUTPUT]);
+  return pathFindings({ elements, successors: successorsIn(net) }, [INPUT], [OUTPUT]);
 }
 
 function misplacedFlows({ tasks }: YawlNet): Finding[] {

@@ -1,6 +1,7 @@
 import type { Element } from "../../engines/nets/net.js";
+import type { Routing } from "../../engines/nets/reduction/graph.js";
 
-export type Routing = "and" | "or" | "xor";
+export type { Routing };
 
 /** The control flow of one YAWL net. Conditions and tasks are numbered by position, and flows alternate between them. */
 export interface Workflow {
@@ -41,4 +42,14 @@ export interface YawlNet extends Workflow {
 export interface Specification {
   uri: string;
   nets: YawlNet[];
+}
+
+/** The flows as a graph whose nodes are the conditions and then the tasks. */
+export function successorsIn({ conditions, tasks }: Workflow): number[][] {
+  const successors = conditions.map((): number[] => []);
+  for (const { inputs, outputs } of tasks) {
+    const node = successors.push(outputs) - 1;
+    for (const input of inputs) successors[input].push(node);
+  }
+  return successors;
 }
