@@ -21,9 +21,9 @@ export function exhibitList(exhibits: Exhibit[], style: ExhibitStyle): Markup | 
   const leading = leadingExhibit(exhibits);
   const items = exhibits.slice(0, MOST_EXHIBITS).map((exhibit, index) => {
     const { severity, message, scope, elements, code, witness, repairs = [] } = exhibit;
-    const about = [code && severity, code, scope, formatLocation(exhibit)].filter(Boolean).join(" · ");
+    const about = [code && severity, code, scope, formatLocation({ line: exhibit.line })].filter(Boolean).join(" · ");
     return markup`<details class="exhibit ${severity}" data-exhibit="${index}" data-marks="${JSON.stringify({ scope, faults: elements })}" ${exhibit === leading && "open"}>
-      <summary>${icon(severity)}<span><span class="message">${message}</span><span class="aside">${about}</span></span></summary>
+      <summary>${icon(severity)}<span><span class="message">${message.replace(/^[a-z]/, (letter) => letter.toUpperCase())}</span><span class="aside">${about}</span></span></summary>
       ${repairs.map((repair) => repairHtml(repair, style))}${witness && runHtml(witness)}
     </details>`;
   });

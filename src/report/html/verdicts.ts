@@ -13,13 +13,15 @@ const WORDS_BY_GRAVITY: VerdictWord[] = ["refused", "violated", "unknown", "hold
 const MOST_NOTES_OPEN = 3;
 const MOST_SCOPES_OPEN = 2;
 const MOST_RESULTS = 500;
+/** More results would push the findings out of view, and so come after them. */
+const MOST_RESULTS_FIRST = 8;
 
 export function verdictsHtml(report: Report, style: ExhibitStyle = {}): Markup {
   const { error, warnings, assumptions = [], results } = report;
+  const parts = [resultsByScope(results), exhibitList(exhibitsOf(report), style)];
   return markup`${[
     error && problem(error),
-    exhibitList(exhibitsOf(report), style),
-    resultsByScope(results),
+    results.length <= MOST_RESULTS_FIRST ? parts : parts.toReversed(),
     notes("warning", warnings.map(placed)),
     notes("assumption", assumptions),
     !error && footer(report),
@@ -85,6 +87,10 @@ function notes(noun: string, texts: string[]): Markup | false {
 function footer(report: Report): Markup {
   const { settings, effort = [] } = report;
   const slowest = effort.toSorted((left, right) => right.seconds - left.seconds)[0];
-  const lines = [settings && formatFacts(settings), slowest && formatEffort(slowest), formatMethods(report)];
+  const lines = [
+    settings && formatFacts(settings),
+    slowest?.states !== undefined && formatEffort(slowest),
+    formatMethods(report),
+  ];
   return markup`<footer class="aside">${lines.map((line) => Boolean(line) && markup`<p>${line}</p>`)}</footer>`;
 }

@@ -58,3 +58,11 @@ export function halfway(points: Point[]): Point {
 export function coordinates(points: Point[]): string {
   return points.map(({ x, y }) => `${Math.round(x * 10) / 10},${Math.round(y * 10) / 10}`).join(" ");
 }
+
+/** The inverse of `coordinates`. */
+export function pointsIn(text: string): Point[] {
+  return text.split(" ").map((pair) => {
+    const [x, y] = pair.split(",").map(Number);
+    return { x, y };
+  });
+}

@@ -8,6 +8,7 @@ import { drawText } from "./labels.js";
 import { type Anchor, drawMarks, drawTokens, type Marks } from "./marks.js";
 import { drawShape, isRound, labelOf, type PlacedNode, rectangle } from "./nodes.js";
 import type { Picture } from "./picture.js";
+import { type Sides, sidesOf } from "./sides.js";
 
 const MARGIN = 20;
 const REGION_MARGIN = 7;
@@ -16,6 +17,7 @@ export function drawGraph(graph: Graph, marks: Marks = { faults: [] }): Picture 
   const nodes = graph.nodes as PlacedNode[];
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const edges = graph.edges.flatMap((edge) => routed(edge, byId.get(edge.from), byId.get(edge.to)) ?? []);
+  const sides = sidesOf(nodes, edges);
   const heaviest = edges.reduce((most, { weight = 0 }) => Math.max(most, weight), 0);
   const edgeLabels = edges.filter(({ label }) => label).map(edgeLabel);
   const anchors = [...edges.flatMap((edge) => edgeAnchor(edge) ?? []), ...nodes.map(nodeAnchor)];
@@ -24,15 +26,15 @@ export function drawGraph(graph: Graph, marks: Marks = { faults: [] }): Picture 
     if (!anchor) return markup`<g class="${style}">${body}</g>`;
     const { id, token, corner } = anchor;
     const marked = classes(style, marks.faults.includes(id) && "at-fault", marks.active === id && "active");
-    return markup`<g class="${marked}" data-id="${id}" data-anchor="${coordinates([token, corner])}">${body}</g>`;
+    return markup`<g class="${marked}" data-id="${id}" data-anchor="${coordinates(corner ? [token, corner] : [token])}">${body}</g>`;
   };
   const nodeElement = (node: PlacedNode): Markup =>
-    element(nodeAnchor(node), classes("node", node.emphasis), drawNode(node));
+    element(nodeAnchor(node), classes("node", node.emphasis), drawNode(node, sides.get(node.id)!));
   const edgeElement = (edge: RoutedEdge): Markup =>
     element(edgeAnchor(edge), classes("edge", edge.emphasis, edge.line), drawEdge(edge, heaviest));
 
   const boxes = [
-    ...nodes.flatMap((node) => (isFrame(node) ? [node.box] : [node.box, labelOf(node).box])),
+    ...nodes.flatMap((node) => (isFrame(node) ? [node.box] : [node.box, labelOf(node, sides.get(node.id)!.label).box])),
     ...edges.flatMap(({ points }) => points.map((point) => boxAround(point, 0, 0))),
     ...edgeLabels.map(({ box }) => box),
   ];
@@ -50,10 +52,10 @@ export function drawGraph(graph: Graph, marks: Marks = { faults: [] }): Picture 
   };
 }
 
-function drawNode(node: PlacedNode): Markup {
-  const { text, box, free } = labelOf(node);
+function drawNode(node: PlacedNode, sides: Sides): Markup {
+  const { text, box, free } = labelOf(node, sides.label);
   const tooltip = [node.label || node.id, node.note].filter(Boolean).join(": ");
-  return markup`<title>${tooltip}</title>${node.symbol ? drawSymbol(node, node.symbol) : drawShape(node)}${
+  return markup`<title>${tooltip}</title>${node.symbol ? drawSymbol(node, node.symbol) : drawShape(node, sides)}${
     !isFrame(node) && drawText(text, middleOf(box), free)
   }`;
 }
@@ -69,9 +71,7 @@ function nodeAnchor(node: PlacedNode): Anchor {
 }
 
 function edgeAnchor({ id, points }: RoutedEdge): Anchor | undefined {
-  if (id === undefined) return undefined;
-  const { x, y } = halfway(points);
-  return { id, token: { x, y }, corner: { x: x + 10, y: y - 14 } };
+  return id === undefined ? undefined : { id, token: halfway(points) };
 }
 
 /** Each member of a cancellation region has a dashed surround, tied to the task that cancels it. */

@@ -1,8 +1,8 @@
 // Places the nodes of graphs whose files give no positions. Graphviz is told only sizes, and never sees a user's text.
 import type { Graph as GraphvizGraph, Viz } from "@viz-js/viz";
-import type { Box, Figure, Graph, GraphEdge, GraphNode, Point } from "../../base/figure.js";
+import type { Box, Figure, Graph, GraphEdge, GraphNode } from "../../base/figure.js";
 import { grouped } from "../../base/wording.js";
-import { boxAround } from "./geometry.js";
+import { boxAround, pointsIn } from "./geometry.js";
 import { FREE_LABEL_WIDTH, type TextBlock, textBlock } from "./labels.js";
 import { decoratorsWidth, isRound, LEAST_WIDTH_FOR_LABEL } from "./nodes.js";
 
@@ -87,7 +87,8 @@ function requestFor(graph: Graph): GraphvizGraph {
         ? blank(outside.width, height + 2 * outside.height)
         : blank(width + 2 * outside.width, outside.height);
     const size = { width: width / POINTS_PER_INCH, height: height / POINTS_PER_INCH };
-    return { name: `n${index}`, attributes: { ...size, shape: isRound(node) ? "circle" : "box", label: room } };
+    const shape = { shape: isRound(node) ? "circle" : "box", fixedsize: outside ? "shape" : true };
+    return { name: `n${index}`, attributes: { ...size, ...shape, label: room } };
   });
   const edges = graph.edges.flatMap(({ from, to, label }, index) => {
     const { width, height } = textBlock({ label: label ?? "" }, FREE_LABEL_WIDTH);
@@ -101,7 +102,7 @@ function requestFor(graph: Graph): GraphvizGraph {
   }));
   return {
     graphAttributes: { rankdir: across ? "LR" : "TB", nodesep: 0.3, ranksep: 0.38, nslimit: 4, mclimit: 0.5 },
-    nodeAttributes: { fixedsize: "shape", margin: 0 },
+    nodeAttributes: { margin: 0 },
     edgeAttributes: { arrowhead: "none" },
     nodes,
     edges,
@@ -118,20 +119,15 @@ function withPlacement(graph: Graph, { objects, edges = [] }: Placement): Graph 
   });
   const nodes = graph.nodes.map((node, index): GraphNode => {
     const { width, height, outside } = measure(node);
-    const middle = pointOf(byName.get(`n${index}`)!.pos!);
+    const middle = pointsIn(byName.get(`n${index}`)!.pos!)[0];
     const beside = (text: TextBlock): Box =>
       boxAround({ x: middle.x + (width + text.width) / 2 + 4, y: middle.y }, text.width, text.height);
     const labelBox = outside && !runsAcross(graph) ? beside(outside) : undefined;
     return { ...node, box: boxAround(middle, width, height), labelBox };
   });
   const courses = edges.map(({ id, pos, lp }): GraphEdge => {
-    const points = pos?.split(" ").map(pointOf);
-    return { ...graph.edges[Number(id)], points, route: "curved", labelAt: lp ? pointOf(lp) : undefined };
+    const points = pos ? pointsIn(pos) : undefined;
+    return { ...graph.edges[Number(id)], points, route: "curved", labelAt: lp ? pointsIn(lp)[0] : undefined };
   });
   return { ...graph, nodes: [...frames, ...nodes], edges: courses };
-}
-
-function pointOf(text: string): Point {
-  const [x, y] = text.split(",").map(Number);
-  return { x, y };
 }

@@ -17,7 +17,8 @@ export interface Marks {
 export interface Anchor {
   id: string;
   token: Point;
-  corner: Point;
+  /** Where a fault is flagged. An edge has no such place, and is drawn bold. */
+  corner?: Point;
 }
 
 /** The marks of a run after a number of its steps. */
@@ -33,7 +34,7 @@ export function appliesTo({ scope }: Marks, pictureScope: string | undefined): b
 export function drawMarks(anchors: Anchor[], { faults, tokens }: Marks): Markup {
   const faulty = new Set(faults);
   return markup`${anchors.map(({ id, token, corner }) => [
-    faulty.has(id) && badge("alert", corner, "!"),
+    faulty.has(id) && corner && badge("alert", corner, "!"),
     Boolean(tokens?.get(id)) && drawTokens(token, tokens!.get(id)!),
   ])}`;
 }

@@ -62,10 +62,7 @@ export class DiagramStage implements Stage {
 
 function anchorOf(element: DiagramElement): Anchor {
   const { id, waypoints } = element;
-  if (waypoints) {
-    const token = halfway(waypoints);
-    return { id, token, corner: { x: token.x + 12, y: token.y - 18 } };
-  }
+  if (waypoints) return { id, token: halfway(waypoints) };
   const { x, y, width } = element as DiagramElement & Box;
   return { id, token: { x: x + 2, y: y + 2 }, corner: { x: x + width - 2, y: y + 2 } };
 }

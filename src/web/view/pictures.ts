@@ -1,3 +1,4 @@
+import { pointsIn } from "../../report/pictures/geometry.js";
 import { type Anchor, appliesTo, drawMarks } from "../../report/pictures/marks.js";
 import { all, delegate, fill } from "./dom.js";
 import type { Scene, Stage } from "./stage.js";
@@ -50,8 +51,8 @@ function markGraph(graph: HTMLElement, scene: Scene | undefined): Element | unde
 }
 
 function anchorOf({ dataset: { id, anchor } }: SVGElement): Anchor {
-  const [tokenX, tokenY, cornerX, cornerY] = anchor!.split(/[ ,]/).map(Number);
-  return { id: id!, token: { x: tokenX, y: tokenY }, corner: { x: cornerX, y: cornerY } };
+  const [token, corner] = pointsIn(anchor!);
+  return { id: id!, token, corner };
 }
 
 /** Only the open finding's timeline is in view, with its latest step marked. */
