@@ -19,12 +19,14 @@ export interface StoreExports {
 const SLOT_BYTES = 4;
 /** Records are copied in whole words, so the last one needs a word to spare. */
 const PADDING = 8;
-const USUAL_LOAD = 0.75;
+/** So that no bucket of the table straddles two cache lines. */
+const TABLE_ALIGNMENT = 64;
+const USUAL_LOAD = 0.8125;
 /** When a larger table does not fit, the present one is filled this far. */
 const HIGHEST_LOAD = 0.9;
 const FIRST_TABLE_BITS = 10;
-/** A table below this size grows fourfold, since its memory does not matter. */
-const SMALL_TABLE_BITS = 20;
+/** A table below this size grows fourfold, since its memory matters less than the time to fill it anew. */
+const SMALL_TABLE_BITS = 22;
 const RECORDS_INDEXED_AT_ONCE = 1 << 18;
 
 /**
@@ -59,7 +61,7 @@ export class StateStore {
   /** Makes room for more records, or throws LimitReached. `records` may change. */
   grow(budget: Budget): void {
     const { count } = this;
-    const room = this.regionBytes + this.workspace.bytesLeft - 2 * PADDING;
+    const room = this.regionBytes + this.workspace.bytesLeft - PADDING - TABLE_ALIGNMENT;
     const fitting = (bits: number, load: number): number =>
       Math.floor(Math.min(2 ** bits * load, (room - SLOT_BYTES * 2 ** bits) / this.recordBytes));
     const larger = this.tableBits + (this.tableBits < SMALL_TABLE_BITS ? 2 : 1);
@@ -78,10 +80,11 @@ export class StateStore {
   }
 
   private place(tableBits: number, capacity: number, existing: number): void {
-    const tableOffset = Math.ceil((capacity * this.recordBytes) / PADDING + 1) * PADDING;
+    const tableOffset = Math.ceil((capacity * this.recordBytes + PADDING) / TABLE_ALIGNMENT) * TABLE_ALIGNMENT;
     const regionBytes = tableOffset + SLOT_BYTES * 2 ** tableBits;
     this.records = this.workspace.grow(this.records, this.regionBytes, regionBytes);
-    this.workspace.view(Uint8Array, this.records, regionBytes).fill(0, tableOffset, this.regionBytes);
+    // Writing the whole table now costs one page fault a page, where reading it first would cost two.
+    this.workspace.view(Uint8Array, this.records, regionBytes).fill(0, tableOffset);
     this.regionBytes = regionBytes;
     this.capacity = capacity;
     this.tableBits = tableBits;

@@ -1,5 +1,6 @@
 import { LimitReached } from "../../../base/errors.js";
 import { quoted } from "../../../base/wording.js";
+import { roundsToMark, rulesOf } from "../coverability/rules.js";
 import { effectOf, inputsOf, type Marking, MOST_TOKENS, type Net } from "../net.js";
 import { exclusiveSets } from "../structure/exclusive.js";
 import { boundsFrom, type Invariant, placeInvariants } from "../structure/invariants.js";
@@ -23,21 +24,34 @@ export class Packing {
   private readonly widths = new Map<number, number>();
   private readonly invariants: Invariant[] = [];
   private readonly bounds: number[] = [];
+  private readonly unmarkable: number[] = [];
   private widenings = 0;
   layout: Layout;
 
   constructor(private readonly net: Net) {
-    this.shared = sharedSlots(net);
-    const isShared = new Set(this.shared.flatMap(({ places }) => places));
+    const sets = exclusiveSets(net);
+    this.shared = sharedSlots(net, sets);
+    const isShared = new Set(sets.flat());
     const counted = [...net.places.keys()].filter((place) => !isShared.has(place));
-    const alone = new Set([...counted, ...this.shared.flatMap(({ places }) => (places.length === 1 ? places : []))]);
+    // Most small nets fit one word by now, and are spared the rest.
     if (counted.length > 0 || fieldsFor(this.shared).some(({ word }) => word > 0)) {
-      this.invariants = placeInvariants(net, (place) => Number(alone.has(place)) + Number(!isShared.has(place)));
+      const rounds = roundsToMark(net, rulesOf(net));
+      const isMarkable = (place: number): boolean => rounds[place] < Infinity;
+      this.shared = sharedSlots(
+        net,
+        sets.map((set) => set.filter(isMarkable)),
+      );
+      const alone = new Set([...counted, ...this.shared.flatMap(({ places }) => (places.length === 1 ? places : []))]);
+      const cost = (place: number): number => Number(alone.has(place)) + Number(!isShared.has(place));
+      this.invariants = placeInvariants(net, cost).filter(({ own }) => isMarkable(own));
+      this.unmarkable = [...net.places.keys()].filter((place) => !isMarkable(place));
       this.bounds = boundsFrom(this.invariants, net.places.length);
     }
     // Tokens tend to move in the numbers in which they start.
     const usual = net.initial.reduce((most, tokens) => Math.max(most, tokens), 1);
-    for (const place of counted) this.widths.set(place, bitsFor(Math.min(this.bounds[place], usual)));
+    const isUnmarkable = new Set(this.unmarkable);
+    for (const place of counted.filter((each) => !isUnmarkable.has(each)))
+      this.widths.set(place, bitsFor(Math.min(this.bounds[place], usual)));
     this.layout = this.plan();
   }
 
@@ -65,7 +79,8 @@ export class Packing {
     const slots = inOrderOfUse([...this.shared, ...counts], this.net);
     const leftOut = this.worthLeavingOut(slots);
     const fields = fieldsFor(without(slots, leftOut), true);
-    return new Layout(this.net.places.length, fields, leftOut);
+    const zeros = this.unmarkable.map((own) => ({ own, weights: new Map([[own, 1]]), total: 0 }));
+    return new Layout(this.net.places.length, fields, [...zeros, ...leftOut]);
   }
 
   // Working a place out costs time in every state, so only as many are left out as it takes to save whole words.
@@ -102,9 +117,9 @@ function without(slots: Slot[], leftOut: Invariant[]): Slot[] {
 }
 
 // N places that exclude each other need only log N bits.
-function sharedSlots(net: Net): Slot[] {
+function sharedSlots(net: Net, sets: number[][]): Slot[] {
   const slotOf = new Map<number, Slot>();
-  for (const set of exclusiveSets(net).sort((a, b) => b.length - a.length)) {
+  for (const set of sets.toSorted((a, b) => b.length - a.length)) {
     const free = set.filter((place) => !slotOf.has(place));
     for (let start = 0; start < free.length; start += MOST_SHARING) {
       const places = free.slice(start, start + MOST_SHARING);
