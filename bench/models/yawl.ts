@@ -30,10 +30,14 @@ export function conditionsOf(tasks: SketchedTask[]): Map<string, string[]> {
   return conditions;
 }
 
-export function yawlFile(tasks: SketchedTask[]): string {
+/** With `isImplicit`, conditions are left out, as is usual in the editor. Each must then join just two tasks. */
+export function yawlFile(tasks: SketchedTask[], isImplicit = false): string {
+  const declared = conditionsOf(tasks);
+  const hidden = new Map(isImplicit ? [...declared].slice(2).map(([id, [consumer]]) => [id, consumer]) : []);
+  for (const id of hidden.keys()) declared.delete(id);
   const flows = (ids: string[]): string =>
-    ids.map((id) => `<flowsInto><nextElementRef id="${id}"/></flowsInto>`).join("");
-  const [input, output, ...conditions] = Array.from(conditionsOf(tasks), ([id, consumers]) => {
+    ids.map((id) => `<flowsInto><nextElementRef id="${hidden.get(id) ?? id}"/></flowsInto>`).join("");
+  const [input, output, ...conditions] = Array.from(declared, ([id, consumers]) => {
     const tag = id === "i" ? "inputCondition" : id === "o" ? "outputCondition" : "condition";
     return `<${tag} id="${id}">${flows(consumers)}</${tag}>`;
   });
@@ -60,7 +64,8 @@ export function structuredWorkflow(size: number): SketchedTask[] {
   // Nested OR-joins in a loop wait for each other, so a loop holds none.
   const block = (from: string, to: string, count: number, inLoop: boolean): void => {
     if (count === 1) return void add([from], [to]);
-    const kind = count < 5 ? "sequence" : (["and", "sequence", "xor", "loop", "or"] as const)[(count + conditions) % 5];
+    const kinds = ["and", "sequence", "xor", "or", count < 50 ? "loop" : "sequence"] as const;
+    const kind = count < 5 ? "sequence" : kinds[(count + conditions) % kinds.length];
     if (kind === "sequence") {
       const middle = fresh();
       block(from, middle, count >> 1, inLoop);

@@ -2,9 +2,16 @@ import { XMLParser } from "fast-xml-parser";
 import { InputError } from "../../base/errors.js";
 import type { Lines, Position } from "./lines.js";
 
-const ATTRIBUTES = ":@";
 const TEXT = "#text";
 const METADATA = XMLParser.getMetaDataSymbol() as unknown as symbol;
+const ATTRIBUTE = /\s+([^\s=>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')/y;
+
+/** The parser's options for text: it stays text, and entities and character references are resolved in it. */
+export const TEXT_OPTIONS = {
+  parseTagValue: false,
+  htmlEntities: true,
+  processEntities: { maxExpandedLength: Infinity },
+};
 
 /** A node as the parser gives it: its first key is its tag, or TEXT. */
 export type ParsedNode = Record<string | symbol, unknown>;
@@ -24,7 +31,11 @@ export class XmlElement {
 
   /** Where its opening tag starts. */
   get at(): Position {
-    return this.lines.locate((this.node[METADATA] as { startIndex: number }).startIndex);
+    return this.lines.locate(this.offset);
+  }
+
+  private get offset(): number {
+    return (this.node[METADATA] as { startIndex: number }).startIndex;
   }
 
   /** The text directly inside it, with entities and CDATA sections resolved. */
@@ -48,13 +59,18 @@ export class XmlElement {
     return this.children.filter((child) => child.name === name);
   }
 
-  /** The attribute of this local name. One without a prefix goes before one with. */
+  /**
+   * The attribute of this local name. One without a prefix goes before one with. It is cut from the validated text on
+   * demand, because the parser would spend over a third of its time on attributes that nobody asks for.
+   */
   attribute(name: string): string | undefined {
-    const attributes = this.node[ATTRIBUTES] as Record<string, string> | undefined;
-    const plain = attributes?.[`@${name}`];
-    if (plain !== undefined) return plain;
-    for (const key in attributes) if (key.endsWith(`:${name}`) && !key.startsWith("@xmlns:")) return attributes[key];
-    return undefined;
+    let found: RegExpExecArray | undefined;
+    ATTRIBUTE.lastIndex = this.offset + 1 + this.tag.length;
+    for (let match; found?.[1] !== name && (match = ATTRIBUTE.exec(this.lines.text));) {
+      const key = match[1];
+      if (key === name || (key.endsWith(`:${name}`) && !key.startsWith("xmlns:"))) found = match;
+    }
+    return found && withoutEntities((found[2] ?? found[3]).trim());
   }
 
   /** An attribute that must be there, and not be empty. */
@@ -63,6 +79,12 @@ export class XmlElement {
     if (!value) throw new InputError(`<${this.name}> lacks the attribute '${name}'`, this.at);
     return value;
   }
+}
+
+const textParser = new XMLParser(TEXT_OPTIONS);
+
+function withoutEntities(value: string): string {
+  return value.includes("&") ? (textParser.parse(`<a>${value.replaceAll("<", "&lt;")}</a>`) as { a: string }).a : value;
 }
 
 export function elementsOf(nodes: ParsedNode[], lines: Lines): XmlElement[] {

@@ -3,11 +3,11 @@ export interface Position {
   column: number;
 }
 
-/** Turns offsets in a text into lines and columns, both counted from 1. */
+/** A text, whose offsets it turns into lines and columns, both counted from 1. */
 export class Lines {
   private readonly starts = [0];
 
-  constructor(text: string) {
+  constructor(readonly text: string) {
     for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", end + 1)) this.starts.push(end + 1);
   }
 

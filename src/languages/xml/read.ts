@@ -1,7 +1,7 @@
 // The XML reader for model files. Logs are too large for a tree, and are streamed instead.
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { InputError, messageOf } from "../../base/errors.js";
-import { elementsOf, type ParsedNode, type XmlElement } from "./element.js";
+import { elementsOf, type ParsedNode, TEXT_OPTIONS, type XmlElement } from "./element.js";
 import { Lines } from "./lines.js";
 
 export type { XmlElement };
@@ -63,13 +63,10 @@ function parse(text: string, skip: string[], keepSpace: boolean, lines: Lines): 
   const parser = new XMLParser({
     preserveOrder: true,
     captureMetaData: true,
-    ignoreAttributes: false,
-    attributeNamePrefix: "@",
+    ignoreAttributes: true,
     ignorePiTags: true,
-    parseTagValue: false,
     trimValues: !keepSpace,
-    htmlEntities: true,
-    processEntities: { maxExpandedLength: Infinity },
+    ...TEXT_OPTIONS,
     jPath: false,
     maxNestedTags: DEEPEST_NESTING,
     stopNodes: skip.map((name) => `..${name}`),

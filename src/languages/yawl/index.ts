@@ -6,9 +6,12 @@ import { drawWorkflow } from "./drawing.js";
 import { keyOf, parseLayouts } from "./layout.js";
 import { lowerWorkflow } from "./lower.js";
 import { parseYawl } from "./parse.js";
-import { workflowProperties } from "./properties.js";
+import { adviceFor, workflowProperties } from "./properties.js";
 import { structuralFindings } from "./structure.js";
 import type { Specification, YawlNet } from "./workflow.js";
+
+/** Advice needs the unreduced net, and should not hold up the verdict on one that only the reductions can handle. */
+const MOST_TASKS_FOR_ADVICE = 200;
 
 export async function read(source: Source): Promise<Contents> {
   const text = await source.text();
@@ -31,14 +34,15 @@ export async function read(source: Source): Promise<Contents> {
 
 function modelOf(net: YawlNet, findings: Finding[]): NetModel {
   const model = { ...lowerWorkflow(net), scope: net.scope };
-  const cancels = net.tasks.some((task) => task.cancelledConditions.length + task.cancelledTasks.length > 0);
+  const advice = adviceFor(net);
+  const isLarge = net.tasks.length > MOST_TASKS_FOR_ADVICE;
   return {
     ...model,
-    usual: [
-      ...model.usual,
-      ...(cancels ? ["irreducible-cancellation"] : []),
-      ...(net.tasks.some(({ join }) => join === "or") ? ["immutable-or-joins"] : []),
-    ],
+    usual: isLarge ? model.usual : [...model.usual, ...advice],
+    assumptions: (isLarge ? advice : []).map(
+      (property) =>
+        `on a net of more than ${MOST_TASKS_FOR_ADVICE} tasks, ${property} is checked only if -p asks for it`,
+    ),
     properties: workflowProperties(net, model),
     findings,
     reduce: async (mode) => (await import("./reduce.js")).reduceBy(mode, net, model),

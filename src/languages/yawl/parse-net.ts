@@ -21,7 +21,7 @@ class WorkflowParser {
   private readonly conditions: Condition[] = [];
   private readonly tasks: WorkflowTask[] = [];
   private readonly declared = new Map<string, Declared>();
-  private readonly ids = new UniqueIds();
+  private readonly ids = new UniqueIds((id) => this.declared.has(id));
 
   constructor(
     private readonly container: XmlElement,
@@ -56,7 +56,7 @@ class WorkflowParser {
     if (earlier === xml || (earlier && controlFlowOf(earlier) === controlFlowOf(xml))) return;
     if (earlier) throw new InputError(`the id ${quoted(id)} is used twice`, { ...xml.at, element: id });
     const { line, column } = xml.at;
-    const element = { id: this.ids.claim(id), name: xml.child("name")?.text || id, line, column };
+    const element = { id, name: xml.child("name")?.text || id, line, column };
     const isTask = xml.name === "task";
     const count = isTask ? this.tasks.push(taskOf(xml, element)) : this.conditions.push(element);
     this.declared.set(id, { xml, isTask, index: count - 1 });

@@ -16,6 +16,15 @@ export function workflowProperties(workflow: Workflow, model: NetModel): Record<
   };
 }
 
+/** Those of the two that have anything to say about a workflow. */
+export function adviceFor({ tasks }: Workflow): string[] {
+  const cancels = tasks.some((task) => task.cancelledConditions.length + task.cancelledTasks.length > 0);
+  return [
+    ...(cancels ? ["irreducible-cancellation"] : []),
+    ...(tasks.some(({ join }) => join === "or") ? ["immutable-or-joins"] : []),
+  ];
+}
+
 const reach = (target: Expression): Goal => ({ kind: "reach", target });
 
 function advice(code: string, message: string, ...elements: Element[]): Finding {

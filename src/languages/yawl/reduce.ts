@@ -66,11 +66,10 @@ function modelOf(graph: Graph, workflow: Workflow, original: NetModel): NetModel
   });
   const conditions = places.map(({ index }) => ({ ...workflow.conditions[index], implicit: undefined }));
   const model = lowerWorkflow({ conditions, tasks: transitions.map(taskOf) });
-  const survivors = graph.survivors();
   const startsOf = (heirs: Node[]): number[] => numbersOf(heirs).flatMap((heir) => model.tasks[heir].starts);
   return {
     ...model,
     scope: original.scope,
-    tasks: inheritedTasks(original.tasks, (_, index) => startsOf(survivors[index])),
+    tasks: inheritedTasks(original.tasks, graph.survivors(), startsOf),
   };
 }

@@ -3,37 +3,33 @@
 
 export type Routing = "and" | "or" | "xor";
 
-const NONE = new Set<Node>();
-
 /** A set of nodes, with a checksum by which two unequal sets are nearly always told apart at once. */
 export class Neighbours {
   checksum = 0;
-  private members = NONE;
+  /** The member, if there is exactly one. That is the usual case, and needs no Set. */
+  only: Node | undefined = undefined;
+  private several: Set<Node> | undefined = undefined;
 
   get size(): number {
-    return this.members.size;
+    return this.several ? this.several.size : Number(this.only !== undefined);
   }
 
   get first(): Node {
-    return this.members.values().next().value!;
-  }
-
-  /** The member, if there is exactly one. */
-  get only(): Node | undefined {
-    return this.size === 1 ? this.first : undefined;
+    return this.only ?? this.several!.values().next().value!;
   }
 
   /** A copy, which stays as it is while the graph changes. */
   all(): Node[] {
-    return this.size === 0 ? [] : [...this.members];
+    return this.only ? [this.only] : this.several ? [...this.several] : [];
   }
 
   has(node: Node): boolean {
-    return this.members.has(node);
+    return this.several ? this.several.has(node) : this.only === node;
   }
 
   every(test: (node: Node) => boolean): boolean {
-    for (const node of this.members) if (!test(node)) return false;
+    if (!this.several) return !this.only || test(this.only);
+    for (const node of this.several) if (!test(node)) return false;
     return true;
   }
 
@@ -42,14 +38,19 @@ export class Neighbours {
   }
 
   add(node: Node): void {
-    if (this.members === NONE) this.members = new Set();
-    this.members.add(node);
     this.checksum ^= node.key;
+    if (this.only) this.several = new Set<Node>().add(this.only);
+    this.only = this.several ? undefined : node;
+    this.several?.add(node);
   }
 
   delete(node: Node): void {
-    this.members.delete(node);
     this.checksum ^= node.key;
+    this.only = undefined;
+    this.several?.delete(node);
+    if (this.several?.size !== 1) return;
+    this.only = this.first;
+    this.several = undefined;
   }
 }
 
@@ -168,11 +169,15 @@ export class Graph {
     const survivors = this.transitions.map((transition) => (transition.removed ? [] : [transition]));
     for (const { heirs, index } of this.removed.toReversed()) {
       if (!heirs) continue;
-      const lists = heirs.map((heir) => survivors[heir.index]);
-      survivors[index] = lists.every((list) => list === lists[0]) ? (lists[0] ?? []) : [...new Set(lists.flat())];
+      survivors[index] = unionOf(heirs.map((heir) => survivors[heir.index]));
     }
     return survivors;
   }
 }
 
 export const remaining = (nodes: Node[]): Node[] => nodes.filter(({ removed }) => !removed);
+
+/** The union of lists. It is one of them if all are that one, which lets a well-reduced net do with a few lists. */
+export function unionOf(lists: Node[][]): Node[] {
+  return lists.length > 0 && lists.every((list) => list === lists[0]) ? lists[0] : [...new Set(lists.flat())];
+}

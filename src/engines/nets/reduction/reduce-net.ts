@@ -2,7 +2,7 @@
 import { completionAtSinks, singleToken, sinksOf } from "../final-marking.js";
 import type { NetModel, Reduction, Task } from "../model.js";
 import { arcsTo, inputsOf, type Marking, type Net, outputsOf, type Transition } from "../net.js";
-import { Graph, type Node, remaining } from "./graph.js";
+import { Graph, type Node, remaining, unionOf } from "./graph.js";
 import { resetRules } from "./rules.js";
 import { applyRules } from "./worklist.js";
 
@@ -66,7 +66,8 @@ function modelOf(graph: Graph, original: NetModel, start: Node, ends: Node[]): N
   });
   const net = { places, transitions, initial: singleToken({ places }, numbersOf([start])[0]) };
   const survivors = graph.survivors();
-  const tasks = inheritedTasks(original.tasks, ({ starts }) => numbersOf(starts.flatMap((each) => survivors[each])));
+  const heirs = original.tasks.map(({ starts }) => unionOf(starts.map((each) => survivors[each])));
+  const tasks = inheritedTasks(original.tasks, heirs, numbersOf);
   const { scope, usual, restsWhenComplete } = original;
   const completion = completionAtSinks(net, numbersOf(ends));
   return { scope, net, completion, tasks, usual, resolve: () => undefined, restsWhenComplete };
@@ -78,13 +79,8 @@ export function numbering(...lists: Node[][]): (nodes: Node[]) => number[] {
   return (nodes) => nodes.map((node) => numbers.get(node)!);
 }
 
-/** The tasks with their starts in the reduced net. Of those that have the same, one is enough. */
-export function inheritedTasks(tasks: Task[], startsOf: (task: Task, index: number) => number[]): Task[] {
-  const inherited = new Map<string, Task>();
-  tasks.forEach((task, index) => {
-    const starts = [...new Set(startsOf(task, index))].sort((left, right) => left - right);
-    const key = starts.join();
-    if (!inherited.has(key)) inherited.set(key, { ...task, starts });
-  });
-  return [...inherited.values()];
+/** The tasks with their starts in the reduced net, given their heirs there. Of those with the same heirs, one is enough. */
+export function inheritedTasks(tasks: Task[], heirs: Node[][], startsOf: (heirs: Node[]) => number[]): Task[] {
+  const distinct = new Map(heirs.map((list, task) => [list, task]));
+  return Array.from(distinct, ([list, task]) => ({ ...tasks[task], starts: startsOf(list) }));
 }
