@@ -1,3 +1,5 @@
+import { InputError } from "../../base/errors.js";
+
 export const MINERS = ["alpha", "decomposition", "heuristics", "transition-system", "inductive"] as const;
 export type Miner = (typeof MINERS)[number];
 
@@ -99,3 +101,12 @@ export interface LogChainOptions {
 }
 
 export interface MiningOptions extends ReadingOptions, DiscoveryOptions, ReplayOptions, LogChainOptions {}
+
+export function checkChoice(flag: string, value: string | undefined, choices: readonly string[]): void {
+  if (value !== undefined && !choices.includes(value))
+    throw new InputError(`${flag} must be one of ${choices.join(", ")}`);
+}
+
+export function checkCount(flag: string, value = 1): void {
+  if (!Number.isInteger(value) || value < 1) throw new InputError(`${flag} must be a whole number from 1 up`);
+}

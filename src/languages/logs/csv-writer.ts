@@ -13,7 +13,7 @@ export function csvWriter({ time, columns = [], caseColumns = [] }: LogLayout): 
   const own = ["case:concept:name", "concept:name", ...(time ? [time === "date" ? "time:timestamp" : "time"] : [])];
   const further = [...columns, ...caseColumns.map(({ name, type }) => ({ name: `case:${name}`, type }))];
   return {
-    head: `${[...own, ...avoiding(own, further).map(({ name }) => name)].map(cell).join(",")}\n`,
+    head: csvRow([...own, ...avoiding(own, further).map(({ name }) => name)]),
     case(id, caseValues = []) {
       const before = `${cell(id)},`;
       const after = `${caseColumns.map((_, index) => `,${cell(caseValues[index])}`).join("")}\n`;
@@ -27,6 +27,10 @@ export function csvWriter({ time, columns = [], caseColumns = [] }: LogLayout): 
     },
     tail: "",
   };
+}
+
+export function csvRow(values: Value[]): string {
+  return `${values.map(cell).join(",")}\n`;
 }
 
 function cell(value: Value = ""): string {

@@ -1,3 +1,5 @@
 import type { JobTable } from "../job-table.js";
 
-export const jobs: JobTable = {};
+export const jobs: JobTable = {
+  align: async () => (await import("../../engines/mining/align/replay-log.js")).alignTraces,
+};

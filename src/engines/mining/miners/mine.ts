@@ -2,7 +2,15 @@ import type { Budget } from "../../../base/budget.js";
 import { InputError } from "../../../base/errors.js";
 import { grouped, listed } from "../../../base/wording.js";
 import type { Variants } from "../log.js";
-import { ABSTRACTIONS, type DiscoveryOptions, type Miner, MINERS, MINING_DEFAULTS } from "../options.js";
+import {
+  ABSTRACTIONS,
+  checkChoice,
+  checkCount,
+  type DiscoveryOptions,
+  type Miner,
+  MINERS,
+  MINING_DEFAULTS,
+} from "../options.js";
 import { mineAlpha } from "./alpha.js";
 import { mineByDecomposition } from "./decomposition.js";
 import { mineHeuristics } from "./heuristics.js";
@@ -33,15 +41,6 @@ export async function mine(log: Variants, miner: Miner, options: DiscoveryOption
     throw new InputError(`${fault}; check that --activity names the right column`);
   }
   return miners[miner](log, budget, options);
-}
-
-export function checkChoice(flag: string, value: string | undefined, choices: readonly string[]): void {
-  if (value !== undefined && !choices.includes(value))
-    throw new InputError(`${flag} must be one of ${choices.join(", ")}`);
-}
-
-export function checkCount(flag: string, value = 1): void {
-  if (!Number.isInteger(value) || value < 1) throw new InputError(`${flag} must be a whole number from 1 up`);
 }
 
 function checkOptions(options: DiscoveryOptions): void {
