@@ -21,6 +21,18 @@ export const methods: Entry<Method>[] = [
     waits: 0,
     load: async () => (await import("./explicit/method.js")).explicit,
   },
+  {
+    name: "saturation",
+    engine: "symbolic",
+    waits: 5,
+    load: async () => (await import("./symbolic/method.js")).symbolic,
+  },
+  {
+    name: "backward coverability",
+    engine: "coverability",
+    waits: 6,
+    load: async () => (await import("./coverability/method.js")).coverability,
+  },
 ];
 
 /** Counts a state space, or proves it infinite. It throws LimitReached if it cannot take the net. */
@@ -32,5 +44,11 @@ export const censusMethods: Entry<CensusMethod>[] = [
     engine: "explicit",
     waits: 0,
     load: async () => (await import("./explicit/method.js")).explicitCensus,
+  },
+  {
+    name: "saturation",
+    engine: "symbolic",
+    waits: 6,
+    load: async () => (await import("./symbolic/method.js")).symbolicCensus,
   },
 ];

@@ -2,7 +2,7 @@ import { InputError } from "../../base/errors.js";
 import { anyOf, type Expression } from "../../base/expression.js";
 import { listed, quoted } from "../../base/wording.js";
 import { atLeast } from "../../engines/nets/conditions.js";
-import { alternativesOf, type Inequality } from "../../engines/nets/coverability/linear-form.js";
+import { alternativesOf, type Inequality } from "../../engines/nets/linear-form.js";
 import { completionAtSinks } from "../../engines/nets/final-marking.js";
 import type { NetModel } from "../../engines/nets/model.js";
 import type { Net, Transition } from "../../engines/nets/net.js";

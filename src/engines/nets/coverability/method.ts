@@ -9,7 +9,7 @@ import { enabledTransition, enablingOf, holdsIn } from "../conditions.js";
 import type { Goal, Inquiry, Method, Slices } from "../inquiry.js";
 import { type Firing, type Marking, outputsOf, type Run } from "../net.js";
 import { relaxationOf } from "./bounds.js";
-import { alternativesOf, type Inequality } from "./linear-form.js";
+import { alternativesOf, type Inequality } from "../linear-form.js";
 import { realise, startOf } from "./realise.js";
 import { byPlace } from "./rules.js";
 import { BackwardSearch, SLICE_EFFORT, type Status } from "./search.js";

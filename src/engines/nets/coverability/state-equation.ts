@@ -4,7 +4,7 @@ import type { Budget } from "../../../base/budget.js";
 import { Cone, product, type Signs } from "../../linear/cone.js";
 import type { Row } from "../../linear/program.js";
 import type { Net } from "../net.js";
-import type { Inequality } from "./linear-form.js";
+import type { Inequality } from "../linear-form.js";
 import type { Rule } from "./rules.js";
 import type { Bound } from "./search.js";
 import type { Demand } from "./upward.js";

@@ -1,6 +1,6 @@
 import type { Expression } from "../../../base/expression.js";
 import { type Arc, MOST_TOKENS } from "../net.js";
-import { type Alternatives, alternativesOf, type Atoms, type Inequality } from "./linear-form.js";
+import { type Alternatives, alternativesOf, type Atoms, type Inequality } from "../linear-form.js";
 
 /** The least tokens wanted, by place. It has no zeros. */
 export type Demand = Map<number, number>;

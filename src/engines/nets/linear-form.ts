@@ -1,6 +1,6 @@
 // Conditions on markings as alternatives of linear inequalities. What does not fit that form is left out, so the form
 // holds wherever the condition does, and perhaps elsewhere too.
-import { type Comparison, type Expression, flatten, int } from "../../../base/expression.js";
+import { type Comparison, type Expression, flatten, int } from "../../base/expression.js";
 
 /** The sum of weight times tokens is at least `least`. All numbers are whole. */
 export interface Inequality {
@@ -16,7 +16,7 @@ export type Atoms = (atom: Expression) => Expression | undefined;
 
 export interface Reading<Part> {
   /** What an inequality implies. */
-  inequality(inequality: Inequality): Alternatives<Part>;
+  inequality: (inequality: Inequality) => Alternatives<Part>;
   /** Beyond this many alternatives, a part of the condition is left out. */
   most: number;
   atoms?: Atoms;
@@ -28,23 +28,44 @@ const LARGEST_NUMBER = 2 ** 32;
 const OPPOSITE: Record<Comparison, Comparison> = { "==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<" };
 
 export function alternativesOf<Part>(condition: Expression, reading: Reading<Part>, holds = true): Alternatives<Part> {
-  if (condition.kind === "literal") return (condition.value !== 0) === holds ? [[]] : [];
+  const { most } = reading;
   if (condition.kind === "unary" && condition.operator === "!") {
     return alternativesOf(condition.operands[0], reading, !holds);
   }
-  if (condition.kind === "variable") return compared(condition, holds ? "!=" : "==", int(0), reading);
-  if (condition.kind !== "binary") {
-    const spelt = reading.atoms?.(condition);
-    return spelt ? alternativesOf(spelt, reading, holds) : [[]];
+  if (condition.kind === "binary" && (condition.operator === "&&" || condition.operator === "||")) {
+    const parts = flatten(condition, condition.operator).map((part) => alternativesOf(part, reading, holds));
+    return (condition.operator === "&&") === holds ? all(parts, most) : any(parts, most);
   }
-  const { operator, operands } = condition;
-  if (operator === "&&" || operator === "||") {
-    const parts = flatten(condition, operator).map((part) => alternativesOf(part, reading, holds));
-    return (operator === "&&") === holds ? all(parts, reading.most) : any(parts, reading.most);
-  }
-  if (!(operator in OPPOSITE)) return [[]];
-  const comparison = operator as Comparison;
-  return compared(operands[0], holds ? comparison : OPPOSITE[comparison], operands[1], reading);
+  const spelt = reading.atoms?.(condition);
+  if (spelt) return alternativesOf(spelt, reading, holds);
+  const alternatives = inequalitiesOf(condition, holds) ?? [[]];
+  return any(
+    alternatives.map((inequalities) => all(inequalities.map(reading.inequality), most)),
+    most,
+  );
+}
+
+/** Exactly when a comparison holds (or fails), if it is linear over whole numbers. A bare number holds unless it is 0. */
+export function inequalitiesOf(atom: Expression, holds = true): Alternatives<Inequality> | undefined {
+  const isComparison = atom.kind === "binary" && atom.operator in OPPOSITE;
+  const [left, right] = isComparison ? atom.operands : [atom, int(0)];
+  const stated = isComparison ? (atom.operator as Comparison) : "!=";
+  const comparison = holds ? stated : OPPOSITE[stated];
+  const margin = ["<", ">", "!="].includes(comparison) ? 1 : 0;
+  const sides = [
+    ...(comparison.startsWith("<") ? [] : [exceeding(left, right, margin)]),
+    ...(comparison.startsWith(">") ? [] : [exceeding(right, left, margin)]),
+  ];
+  if (!sides.every((side) => side !== undefined)) return undefined;
+  return comparison === "!=" ? any(sides, Infinity) : all(sides, Infinity);
+}
+
+function exceeding(larger: Expression, smaller: Expression, margin: number): Alternatives<Inequality> | undefined {
+  const inequality = { weights: new Map<number, number>(), least: margin };
+  if (!addTo(inequality, larger, 1) || !addTo(inequality, smaller, -1)) return undefined;
+  const weights = [...inequality.weights.values()];
+  if (inequality.least <= 0 && weights.every((weight) => weight > 0)) return [[]];
+  return inequality.least > 0 && weights.every((weight) => weight < 0) ? [] : [[inequality]];
 }
 
 function any<Part>(choices: Alternatives<Part>[], most: number): Alternatives<Part> {
@@ -59,26 +80,6 @@ function all<Part>(conjuncts: Alternatives<Part>[], most: number): Alternatives<
     product = product.flatMap((parts) => conjunct.map((more) => [...parts, ...more]));
   }
   return product;
-}
-
-function compared<Part>(
-  left: Expression,
-  comparison: Comparison,
-  right: Expression,
-  reading: Reading<Part>,
-): Alternatives<Part> {
-  const exceeds = (larger: Expression, smaller: Expression, margin: number): Alternatives<Part> => {
-    const inequality = { weights: new Map<number, number>(), least: margin };
-    if (!addTo(inequality, larger, 1) || !addTo(inequality, smaller, -1)) return [[]];
-    const signs = [...inequality.weights.values()];
-    if (inequality.least <= 0 && signs.every((weight) => weight > 0)) return [[]];
-    if (inequality.least > 0 && signs.every((weight) => weight < 0)) return [];
-    return reading.inequality(inequality);
-  };
-  if (comparison === "==") return all([exceeds(left, right, 0), exceeds(right, left, 0)], reading.most);
-  if (comparison === "!=") return any([exceeds(left, right, 1), exceeds(right, left, 1)], reading.most);
-  const margin = comparison === "<" || comparison === ">" ? 1 : 0;
-  return comparison.startsWith(">") ? exceeds(left, right, margin) : exceeds(right, left, margin);
 }
 
 // Adds a multiple of a term to the left side. Returns false if the term is not linear over whole numbers.

@@ -1,0 +1,63 @@
+// Answers goals on the decision diagram of all reachable markings.
+import type { Context } from "../../../runtime/platform.js";
+import { DEADLOCK } from "../conditions.js";
+import { type Answer, type Census, finish, type Goal, type Method, type Slices } from "../inquiry.js";
+import type { Net, Run } from "../net.js";
+import { censusOf } from "./census.js";
+import { EMPTY, type Node } from "./diagrams.js";
+import { exploredSpace, FEATURES } from "./race.js";
+import { Inexpressible } from "./relations.js";
+import type { StateSpace } from "./space.js";
+import { runInto } from "./witness.js";
+
+const method = "saturation";
+/** With this many `recur` goals it pays to ask first whether the net can always return to its start. */
+const MANY_GOALS = 3;
+
+export const symbolic: Method = {
+  features: FEATURES,
+  async *search(inquiry, context, keep) {
+    const space = yield* exploredSpace(inquiry.net, context);
+    keep(space);
+    const recurring = inquiry.goals.filter((goal) => goal.kind === "recur" && inquiry.isOpen(goal));
+    const isReversible = recurring.length >= MANY_GOALS && (yield* space.cutOffFrom(space.initial)) === EMPTY;
+    const answerTo = (goal: Goal): Slices<Answer> =>
+      goal.kind === "reach" ? reach(space, goal, context) : recur(space, goal, isReversible, context);
+    for (const goal of inquiry.goals) {
+      try {
+        if (inquiry.isOpen(goal)) inquiry.answer(goal, yield* answerTo(goal));
+      } catch (error) {
+        if (!(error instanceof Inexpressible)) throw error;
+      }
+    }
+  },
+};
+
+/** The net's OR-joins must have their guards. */
+export async function* symbolicCensus(net: Net, context: Context): Slices<Census> {
+  const space = yield* exploredSpace(net, context);
+  try {
+    return yield* censusOf(space);
+  } finally {
+    space.close();
+  }
+}
+
+async function* reach(space: StateSpace, { target }: Goal, context: Context): Slices<Answer> {
+  if (!(yield* space.reaches(target))) return { holds: false, method };
+  const run = async (): Promise<Run> =>
+    finish(runInto(space, await finish(space.select(target, space.reachable), context)), context);
+  return { holds: true, method, run };
+}
+
+async function* recur(space: StateSpace, { target }: Goal, isReversible: boolean, context: Context): Slices<Answer> {
+  if (isReversible && (yield* space.reaches(target))) return { holds: true, method };
+  const lost = yield* space.cutOffFrom(yield* space.select(target, space.reachable));
+  if (lost === EMPTY) return { holds: true, method };
+  return { holds: false, method, run: () => finish(runToWorstOf(space, lost), context) };
+}
+
+// A marking in which nothing can happen shows a fault best.
+async function* runToWorstOf(space: StateSpace, lost: Node): Slices<Run> {
+  return yield* runInto(space, (yield* space.select(DEADLOCK, lost)) || lost);
+}
