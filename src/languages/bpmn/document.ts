@@ -3,7 +3,7 @@ import { BpmnModdle } from "bpmn-moddle";
 import { InputError, messageOf } from "../../base/errors.js";
 import type { Problem } from "../../base/report.js";
 import { quoted } from "../../base/wording.js";
-import { type Outline, outlineOf, type Splice, spliced, type Tag, withAttributes } from "./outline.js";
+import { type Outline, outlineOf, type Splice, spliced, type Tag, withAttributes } from "../xml/outline.js";
 
 /** An element as bpmn-moddle gives it. Its other properties are those of its type in the standard. */
 export interface ModdleElement {

@@ -8,6 +8,7 @@ import { explainerFor } from "./explain/index.js";
 import type { Lowered } from "./lower/lowered.js";
 import { resolveName } from "./names.js";
 import { propertiesOf } from "./properties.js";
+import { qualified } from "./qualify.js";
 import { generalAssumptions } from "./review.js";
 
 export function netModelOf(lowered: Lowered): NetModel {
@@ -31,6 +32,7 @@ export function netModelOf(lowered: Lowered): NetModel {
     findings: uncaughtErrors(lowered),
     assumptions: [...generalAssumptions(graph), ...assumptions, ...approximations.map(({ message }) => message)],
     explain: explainerFor(lowered),
+    qualify: approximations.length > 0 ? (result) => qualified(result, approximations) : undefined,
   };
 }
 

@@ -13,8 +13,12 @@ import type { Lowered, PlaceKind } from "./lower/lowered.js";
 
 const reach = (target: Expression): Goal => ({ kind: "reach", target });
 
+/** With ordered messages: no queue is ever too short. */
+export const QUEUES_SUFFICE = "no-queue-overflow";
+
 export function propertiesOf(lowered: Lowered): Record<string, Property> {
   return {
+    ...(lowered.options.queueLength && { [QUEUES_SUFFICE]: { obligations: () => [noOverflow(lowered)] } }),
     safe: { obligations: () => [safe(lowered)] },
     "no-message-left": { advice: true, obligations: () => [noMessageLeft(lowered)] },
     "irreducible-cancellation": { advice: true, reportsAll: true, obligations: () => neededTerminations(lowered) },
@@ -36,6 +40,16 @@ function safe(lowered: Lowered): Obligation {
     goal: reach(anyOf(placesOf(lowered, "flow").map((place) => atLeast(place, 2)))),
     expected: false,
     finding: (run) => explainUnsafe(lowered, run),
+  };
+}
+
+function noOverflow(lowered: Lowered): Obligation {
+  const { net, options } = lowered;
+  const message = `more than ${options.queueLength} messages can wait between two pools`;
+  return {
+    goal: reach(anyOf(placesOf(lowered, "overflow").map(marked))),
+    expected: false,
+    finding: (run) => ({ ...findingAt("queue-overflow", message, []), witness: run && witnessOf(net, run) }),
   };
 }
 

@@ -26,7 +26,7 @@ export function lowerActivity(scope: Scope, activity: FlowNode, walk: Walk, give
     given?.entering ?? (receivesOnEntry ? triggeredArrivals(scope, activity) : arrivals(scope, activity));
   const leaving = together(given?.leaving ?? departures(scope, activity), completing(scope, activity));
   const sends = sending(scope, activity);
-  if (!(builder.options.observed || hasContent || looping || waits || catchers.length > 0)) {
+  if (!(builder.options.observed || given || hasContent || looping || waits || catchers.length > 0)) {
     return scope.add(activity, "whole", together(arriving, sends, leaving));
   }
 

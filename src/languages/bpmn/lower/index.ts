@@ -34,6 +34,7 @@ export function lowerDiagram(diagram: Diagram, options: LowerOptions = {}): Lowe
   const complete = allOf(unfinished.map(empty));
   return {
     graph,
+    options,
     net,
     placeRoles,
     transitionRoles,

@@ -32,8 +32,8 @@ export type LowerRun = (passage: Passage, active: number, copy: number) => void;
 export function lowerLoop(scope: Scope, activity: FlowNode, { entering, leaving }: Passage, lowerRun: LowerRun): void {
   const inside = scope.inside(activity);
   const running = scope.place(activity, "running");
-  const { parallel } = activity.loop!;
   const counts = runCounts(scope, activity);
+  const parallel = activity.loop!.parallel && counts !== undefined;
   const due = (copy: number): number => inside.place(activity, "waiting", parallel ? copy : 0);
   const begun = (counts ?? [1]).map((count): Move => ({ give: Array.from({ length: count }, (_, copy) => due(copy)) }));
   const skipped = activity.loop!.skippable ? FREELY : [];
@@ -53,7 +53,11 @@ function runCounts({ builder, graph }: Scope, activity: FlowNode): number[] | un
   const upTo = (most: number): number[] => Array.from({ length: most }, (_, index) => index + 1);
   const written = exactly ?? atMost;
   if (written !== undefined && written <= MOST_RUNS) return exactly ? [exactly] : upTo(written);
-  if (!parallel && written === undefined) return undefined;
+  if (written === undefined && !parallel) return undefined;
+  if (written === undefined && instances === undefined && builder.options.openEnded) {
+    builder.assumptions.add(`${mention(activity)} runs any number of instances, one after another`);
+    return undefined;
+  }
   const most = instances ?? USUAL_INSTANCES;
   const message = `${mention(activity)} is checked with up to ${counted(most, parallel ? "instance" : "run")}`;
   if (instances !== undefined || !communicates(graph, activity)) builder.assumptions.add(message);

@@ -10,6 +10,8 @@ export interface LowerOptions {
   observed?: boolean;
   /** Repeats every activity that has a loop marker, also where only time or a log could tell. */
   everyLoop?: boolean;
+  /** Lets a parallel multi-instance activity of unknown size run any number of times in sequence, as a log may show. */
+  openEnded?: boolean;
   /** Leaves out the places that count how often an end event is reached. */
   uncounted?: boolean;
   /** Makes messages between two pools arrive in order, through a queue of this many slots. */
@@ -19,6 +21,7 @@ export interface LowerOptions {
 
 export interface Lowered {
   graph: DiagramGraph;
+  options: LowerOptions;
   net: Net;
   /** By place and by transition. */
   placeRoles: PlaceRole[];
@@ -51,6 +54,9 @@ export type PlaceKind =
   | "posted" // a message on its way into a queue
   | "overflow"; // a queue was too short
 
+/** What a witness shows once a queue has been too short. */
+export const OVERFLOW = { id: "queue overflow", label: "" };
+
 export const isToken = (kind: PlaceKind): boolean =>
   kind === "flow" || kind === "running" || kind === "run" || kind === "waiting";
 
@@ -77,7 +83,7 @@ export interface TransitionRole {
 
 /** Where the net departs from the diagram, so that not all its verdicts carry over. */
 export interface Approximation {
-  element: string;
+  element?: string;
   message: string;
   /** The net has some of the diagram's runs and no others, so a bad run is a true one. Otherwise only a run that avoids the element is. */
   fewerRuns: boolean;

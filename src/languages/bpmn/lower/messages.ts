@@ -1,6 +1,7 @@
 // Message flows: a place for each, or a queue for each ordered pair of pools.
 import type { FlowNode, MessageFlow } from "../diagram.js";
 import type { NetBuilder } from "./builder.js";
+import { OVERFLOW } from "./lowered.js";
 import type { Move, Ways } from "./moves.js";
 import type { Scope } from "./scope.js";
 
@@ -71,7 +72,7 @@ export function lowerQueues(builder: NetBuilder): void {
         else
           ways.push({
             take,
-            give: [builder.place(flow, "overflow")],
+            give: [builder.place(OVERFLOW, "overflow")],
             late: [() => ({ reset: [...builder.places.keys()] })],
           });
       }

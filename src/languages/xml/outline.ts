@@ -1,8 +1,8 @@
-// Where each element stands in the text. bpmn-moddle keeps no positions, and forgives XML that is cut off or malformed.
+// Where each element stands in the text, for edits that leave every other byte of a file as it is.
 import { SaxesParser } from "saxes";
 import { InputError } from "../../base/errors.js";
-import { escapeXml } from "../xml/escape.js";
-import { Lines } from "../xml/lines.js";
+import { escapeXml } from "./escape.js";
+import { Lines } from "./lines.js";
 
 const DEEPEST_NESTING = 200;
 
@@ -89,4 +89,42 @@ export function openingTag(name: string, attributes: Tag["attributes"], isEmpty:
 export function withAttributes(tag: Tag, changes: Tag["attributes"], name = tag.name): Splice {
   const text = openingTag(name, { ...tag.attributes, ...changes }, tag.end === tag.contentStart);
   return { start: tag.start, end: tag.contentStart, text };
+}
+
+/** The prefix of a tag's name with its colon, or nothing. */
+export const prefixOf = ({ name, localName }: Tag): string => name.slice(0, -localName.length);
+
+/** Removes an element with the white space before it. */
+export function removal(text: string, { start, end }: Tag): Splice {
+  let from = start;
+  while (/\s/.test(text[from - 1])) from--;
+  return { start: from, end, text: "" };
+}
+
+/** The line break and indentation before an element. */
+function marginOf(text: string, { start }: Tag): string {
+  return /\r?\n[ \t]*$/.exec(text.slice(Math.max(0, start - 400), start))?.[0] ?? "";
+}
+
+export function insertionAfter(text: string, sibling: Tag, xml: string): Splice {
+  return { start: sibling.end, end: sibling.end, text: marginOf(text, sibling) + xml };
+}
+
+/** Adds a child after the last one that `precedes` it, or else as the first. */
+export function insertionInto(text: string, parent: Tag, xml: string, precedes: (child: Tag) => boolean): Splice {
+  const sibling = parent.children.findLast(precedes);
+  if (sibling) return insertionAfter(text, sibling, xml);
+  const { contentStart, end, name, children } = parent;
+  if (end === contentStart) return { start: end - "/>".length, end, text: `>${xml}</${name}>` };
+  return { start: contentStart, end: contentStart, text: (children[0] ? marginOf(text, children[0]) : "") + xml };
+}
+
+/** What stands between an element's tags, as written. */
+export function contentOf(text: string, { contentStart, end }: Tag): string {
+  return end === contentStart ? "" : text.slice(contentStart, text.lastIndexOf("<", end - 1)).trim();
+}
+
+/** A text is written as UTF-8, whatever it was read as. */
+export function declaredAsUtf8(text: string): string {
+  return text.replace(/^(\s*<\?xml\s[^>]*?encoding\s*=\s*["'])(?!utf-8)[^"']*/i, "$1UTF-8");
 }

@@ -1,0 +1,33 @@
+import type { Outcome } from "../../../base/report.js";
+import type { Context } from "../../../runtime/platform.js";
+import { addRepairs, type Repairer } from "../../repairs/search.js";
+import type { Diagram } from "../diagram.js";
+import type { BpmnDocument } from "../document.js";
+import { DiagramGraph } from "../graph.js";
+import { lowerDiagram } from "../lower/index.js";
+import type { LowerOptions } from "../lower/lowered.js";
+import { netModelOf } from "../model.js";
+import { QUEUES_SUFFICE } from "../properties.js";
+import { candidatesFor } from "./candidates.js";
+import { Changes } from "./changes.js";
+import { applyEdit, type BpmnEdit } from "./edits.js";
+import { Geometry } from "./geometry.js";
+
+/** Adds proved repairs to the findings, and gives the edits of the best. */
+export function repairDiagram(
+  diagram: Diagram,
+  document: BpmnDocument,
+  options: LowerOptions,
+  { results }: Outcome,
+  context: Context,
+): Promise<BpmnEdit[] | undefined> {
+  const geometry = new Geometry(document.tags);
+  const repairer: Repairer<Diagram, BpmnEdit> = {
+    properties: options.queueLength ? ["safe", QUEUES_SUFFICE] : ["safe"],
+    changesFor: (current, finding) =>
+      candidatesFor(new Changes(new DiagramGraph(current), geometry, document.tagsById), finding),
+    apply: (current, edits) => edits.reduce(applyEdit, current),
+    lower: (current) => netModelOf(lowerDiagram(current, options)),
+  };
+  return addRepairs(diagram, repairer, results, context);
+}

@@ -1,0 +1,105 @@
+// What a quick check proves about a model that is being repaired.
+import { anyOf } from "../../base/expression.js";
+import type { Finding, Result } from "../../base/report.js";
+import { checkModel } from "../../engines/nets/checking/check.js";
+import { enabled } from "../../engines/nets/conditions.js";
+import type { NetModel, Obligation, Property, Task } from "../../engines/nets/model.js";
+import type { Context } from "../../runtime/platform.js";
+
+export const SOUNDNESS = ["option-to-complete", "proper-completion", "no-dead-tasks"];
+/** Holds if no task is dead but those that were dead in the original. */
+const NO_NEW_DEAD_TASKS = "no-new-dead-tasks";
+/** Holds if the tasks that a finding of the original calls dead can run. */
+const revivalOf = ({ message }: Finding): string => `revived: ${message}`;
+const MOST_REVIVALS = 4;
+/** Enough for some ten thousand states. A change that needs more is not proved, and so not offered. */
+const MOST_TURNS = 6;
+/** Lowering and setting up a search cost about as much as this many states, for each transition. */
+const WORK_PER_TRANSITION = 20;
+
+export interface Assessment {
+  results: Map<string, Result>;
+  findings: Finding[];
+  deadTasks: Set<string>;
+  isSound: boolean;
+  /** How much is wrong or unproved; 0 if nothing is. */
+  faults: number;
+  /** What the check cost, in states. */
+  work: number;
+}
+
+export async function assess(
+  model: NetModel,
+  properties: string[],
+  original: Assessment | undefined,
+  context: Context,
+): Promise<Assessment> {
+  const deadTasks = new Set<string>();
+  const comparisons = original?.deadTasks.size ? comparisonsWith(original, model) : {};
+  const watched: NetModel = {
+    ...model,
+    properties: { ...model.properties, ...comparisons },
+    explain: (fault) => {
+      if (fault.kind === "dead-tasks") for (const { id } of fault.tasks) deadTasks.add(id);
+      return model.explain?.(fault);
+    },
+  };
+  const asked = [...properties, ...Object.keys(comparisons)];
+  const { results, effort = [] } = await checkModel(watched, asked, { mostTurns: MOST_TURNS, reduce: "none" }, context);
+  const own = results.filter(({ property }) => properties.includes(property));
+  const findings = [
+    ...new Map(own.flatMap((result) => result.findings ?? []).map((each) => [each.message, each])).values(),
+  ];
+  const failing = own.filter(({ verdict }) => verdict !== "holds");
+  return {
+    results: new Map(results.map((result) => [result.property, result])),
+    findings,
+    deadTasks,
+    isSound: !failing.some(({ property }) => SOUNDNESS.includes(property)),
+    faults: failing.length + deadTasks.size / (model.tasks.length + 1),
+    work: effort.reduce((sum, { states = 0 }) => sum + states, model.net.transitions.length * WORK_PER_TRANSITION),
+  };
+}
+
+function comparisonsWith({ deadTasks, results }: Assessment, { tasks }: NetModel): Record<string, Property> {
+  const comparisons = { [NO_NEW_DEAD_TASKS]: canRun(tasks.filter(({ id }) => !deadTasks.has(id))) };
+  const revivals = (results.get("no-dead-tasks")!.findings ?? []).slice(0, MOST_REVIVALS).flatMap((finding) => {
+    const victims = tasks.filter(({ id }) => deadTasks.has(id) && finding.elements.includes(id));
+    return victims.length > 0 ? [[revivalOf(finding), canRun(victims)] as const] : [];
+  });
+  return { ...comparisons, ...Object.fromEntries(revivals) };
+}
+
+function canRun(tasks: Task[]): Property {
+  const obligationOf = ({ id, starts }: Task): Obligation => ({
+    goal: { kind: "reach", target: anyOf(starts.map(enabled)) },
+    expected: true,
+    finding: () => ({ code: "dead-task", severity: "error", message: `${id} can never start`, elements: [id] }),
+  });
+  return { obligations: () => tasks.map(obligationOf) };
+}
+
+const holds = ({ results }: Assessment, property: string): boolean => results.get(property)?.verdict === "holds";
+
+/** Whether all is proved to hold that was not violated before. */
+export function isNoWorse(before: Assessment, after: Assessment): boolean {
+  const kept = [...before.results.values()]
+    .filter(({ verdict }) => verdict !== "violated")
+    .map(({ property }) => property);
+  return [...kept, ...(before.deadTasks.size > 0 ? [NO_NEW_DEAD_TASKS] : [])].every((property) =>
+    holds(after, property),
+  );
+}
+
+/** Whether a finding, reported under `property`, is proved gone. */
+export function removes(before: Assessment, after: Assessment, property: string, finding: Finding): boolean {
+  if (after.faults === 0) return true;
+  if (property === "no-deadlock") return holds(after, "option-to-complete");
+  const shownBy = [...before.results.values()].find(({ findings }) =>
+    findings?.some(({ message }) => message === finding.message),
+  );
+  const broken = shownBy?.property ?? property;
+  if (broken !== "no-dead-tasks") return before.results.has(broken) ? holds(after, broken) : after.isSound;
+  // Tasks may be dead for several reasons, and a repair may remove just one.
+  return holds(after, broken) || holds(after, revivalOf(finding));
+}
