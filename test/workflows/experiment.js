@@ -1,9 +1,10 @@
-// Holds the reduction rules to the plain oracle. The tests run a share of it, and the benchmark the whole.
+// Holds the reduction rules to a plain judge. The tests run a share of it, and the benchmark the whole.
 import fc from "fast-check";
+import { yawlFile } from "../../bench/models/yawl.js";
 import { resetRules, yawlRules } from "../../src/engines/nets/reduction/rules.js";
 import { lowerWorkflow } from "../../src/languages/yawl/lower.js";
 import { reduceBy } from "../../src/languages/yawl/reduce.js";
-import { judge } from "./judge.js";
+import { judge, replays } from "./judge.js";
 import { workflowOf, workflows } from "./random-workflows.js";
 
 export const RULE_NAMES = [...yawlRules(), ...resetRules()].map(({ name }) => name);
@@ -36,6 +37,22 @@ export function experiment(count, seed) {
         tally.fired.set(name, tally.fired.get(name) + 1);
       }
     }
+  }
+  return tally;
+}
+
+/** Puts random workflows to `check` with its default reductions. Gives those whose verdict or witness is wrong. */
+export async function checkedWrongly(check, count, seed) {
+  const tally = { witnesses: 0, wrong: [] };
+  for (const sketch of fc.sample(workflows, { seed, numRuns: count })) {
+    const model = lowerWorkflow(workflowOf(sketch));
+    const expected = judge(model);
+    if (!expected) continue;
+    const [{ verdict, findings = [] }] = (await check(yawlFile(sketch), { property: ["sound"] })).results;
+    const witnesses = findings.flatMap(({ witness }) => witness ?? []);
+    tally.witnesses += witnesses.length;
+    const isRight = verdict === (expected.sound ? "holds" : "violated");
+    if (!isRight || !witnesses.every((witness) => replays(model.net, witness))) tally.wrong.push(sketch);
   }
   return tally;
 }

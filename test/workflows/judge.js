@@ -53,7 +53,7 @@ function mustWait(steps, join, start) {
   return false;
 }
 
-function explore({ transitions, initial }) {
+function semanticsOf({ transitions }) {
   const steps = transitions.map(({ consume, produce, reset, orJoin, orSplit }) => ({
     orJoin,
     reset,
@@ -73,13 +73,23 @@ function explore({ transitions, initial }) {
     }
     return successors;
   };
-  return { nodes: [...search(initial, successorsOf)], steps };
+  return { steps, successorsOf };
+}
+
+/** Whether each step of a Report's witness is a firing of the net. */
+export function replays(net, { initial, steps }) {
+  const { successorsOf } = semanticsOf(net);
+  const markingOf = (tokens) => net.places.map(({ id }) => tokens[id] ?? 0);
+  const markings = [initial, ...steps.map(({ tokens }) => tokens)].map(markingOf);
+  const follows = (marking, index) => successorsOf(markings[index]).map(String).includes(String(marking));
+  return String(markings[0]) === String(net.initial) && markings.slice(1).every(follows);
 }
 
 /** The parts of soundness of a model whose arcs weigh 1, or undefined if it has too many markings. */
 export function judge({ net, completion, tasks }) {
   try {
-    const { nodes, steps } = explore(net);
+    const { steps, successorsOf } = semanticsOf(net);
+    const nodes = [...search(net.initial, successorsOf)];
     const { final } = completion;
     const isComplete = ({ marking }) =>
       final ? marking.every((tokens, place) => tokens === final[place]) : valueIn(net, marking, completion.complete);
