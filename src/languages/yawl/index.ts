@@ -1,6 +1,8 @@
 import type { Finding, Result } from "../../base/report.js";
 import type { NetModel } from "../../engines/nets/model.js";
+import type { Context } from "../../runtime/platform.js";
 import type { Contents } from "../notation.js";
+import type { Options } from "../options.js";
 import type { Source } from "../source.js";
 import { drawWorkflow } from "./drawing.js";
 import { keyOf, parseLayouts } from "./layout.js";
@@ -13,7 +15,7 @@ import type { Specification, YawlNet } from "./workflow.js";
 /** Advice needs the unreduced net, and should not hold up the verdict on one that only the reductions can handle. */
 const MOST_TASKS_FOR_ADVICE = 200;
 
-export async function read(source: Source): Promise<Contents> {
+export async function read(source: Source, options: Options, context: Context): Promise<Contents> {
   const text = await source.text();
   const { version, specifications, warnings } = parseYawl(text);
   const nets = specifications.flatMap((specification) => specification.nets);
@@ -23,6 +25,11 @@ export async function read(source: Source): Promise<Contents> {
     notes: { warnings },
     summary: () => ({ results: specifications.flatMap(sizesOf), findings: findings.flat(), settings: { version } }),
     nets: () => Promise.resolve((models ??= nets.map((net, index) => modelOf(net, findings[index])))),
+    repair: async (checked) => {
+      const isFaulty = checked.results.some(({ verdict, advice }) => verdict === "violated" && !advice);
+      if (options.repairs === false || !isFaulty) return undefined;
+      return (await import("./repair.js")).repairYawl(nets, checked, context, options.repaired && text);
+    },
     draw: () => {
       const layouts = parseLayouts(text);
       return specifications.flatMap(({ uri, nets }) =>
