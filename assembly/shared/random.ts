@@ -51,7 +51,37 @@ export function randomBelow(bound: u32): u32 {
   return u32(((bits >> 32) * u64(bound) + (((bits & 0xffffffff) * u64(bound)) >> 32)) >> 32);
 }
 
+// The ziggurat of Marsaglia and Tsang (2000): layers of equal area under exp(-x). `widths` has the width of each, from the
+// bottom one, which includes the tail, to the 0 above the top.
+const LAYERS: u32 = 256;
+const TAIL_START: f64 = 7.69711747013104972;
+const LAYER_AREA: f64 = 0.0039496598225815571993;
+const widths = memory.data((LAYERS + 1) * 8, 8);
+
+store<f64>(widths, TAIL_START + 1);
+for (let layer: u32 = 1, width = TAIL_START; layer < LAYERS; layer++) {
+  store<f64>(widths + layer * 8, width);
+  width = -Math.log(LAYER_AREA / width + Math.exp(-width));
+}
+
+/** Maps random bits to the exponential distribution with mean 1. */
+@inline
+export function exponentialOf(bits: u64): f64 {
+  const layer = widths + (u32(bits) & (LAYERS - 1)) * 8;
+  const point = unitOf(bits) * load<f64>(layer);
+  return point < load<f64>(layer, 8) ? point : exponentialAtEdge(bits, layer, point);
+}
+
+// One draw in fifty needs more randomness, which it takes from a stream that starts at its own bits.
+function exponentialAtEdge(bits: u64, layer: usize, point: f64): f64 {
+  const draw = unitOf(bitsAt(bits + STRIDE));
+  if (layer == widths) return TAIL_START - Math.log(1 - draw);
+  const floor = Math.exp(-load<f64>(layer));
+  if (floor + draw * (Math.exp(-load<f64>(layer, 8)) - floor) < Math.exp(-point)) return point;
+  return exponentialOf(bitsAt(bits + STRIDE + STRIDE));
+}
+
 /** Exponential with mean 1. */
 export function exponential(): f64 {
-  return -Math.log(1.0 - uniform());
+  return exponentialOf(randomBits());
 }

@@ -24,3 +24,30 @@ export function studentHalfWidth({ count, squares }: Moments, alpha: number): nu
 export function normalHalfWidth({ count, squares }: Moments, alpha: number): number {
   return count < 2 ? Infinity : normalQuantile(1 - alpha / 2, 0, 1) * Math.sqrt(squares / (count - 1) / count);
 }
+
+/**
+ * For the mean of values from 0 to `highest`, by the inequality of Dvoretzky, Kiefer, Wolfowitz and Massart: the largest
+ * values might have been 0, or the smallest `highest`. `histogram` counts the values in bins of equal width. Each is taken
+ * at the far edge of its bin, so the interval errs on the wide side, and it is never wider than Hoeffding's.
+ */
+export function dkwInterval(
+  { count, mean }: Moments,
+  histogram: ArrayLike<number>,
+  highest: number,
+  alpha: number,
+): Interval {
+  const bins = histogram.length;
+  const shift = (countAt: (distance: number) => number): number => {
+    let share = Math.min(1, hoeffdingHalfWidth(count, alpha));
+    let moved = 0;
+    for (let distance = bins; distance > 0 && share > 0; distance--) {
+      const part = Math.min(share, countAt(distance) / count);
+      moved += (part * distance * highest) / bins;
+      share -= part;
+    }
+    return moved;
+  };
+  const down = shift((distance) => histogram[distance - 1]);
+  const up = shift((distance) => histogram[bins - distance]);
+  return [Math.max(0, mean - down), Math.min(highest, mean + up)];
+}

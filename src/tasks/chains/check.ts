@@ -1,4 +1,104 @@
-import { InputError } from "../../base/errors.js";
+import type { Expression } from "../../base/expression.js";
+import type { Figure } from "../../base/figure.js";
+import type { Effort, Outcome, Problem, Result } from "../../base/report.js";
+import { seedFor } from "../../base/statistics/seed.js";
+import type { Answer } from "../../engines/chains/answer.js";
+import type { Chain } from "../../engines/chains/chain.js";
+import type { Options } from "../../languages/options.js";
+import { constantPoints, type Constants } from "../../languages/prism/constants.js";
+import { PropertyScope } from "../../languages/prism/properties.js";
 import type { Analysis } from "../analysis.js";
+import { answerOfFailure, Engines } from "./engines.js";
+import { propertyFile, type Question, questionsOf } from "./questions.js";
+import { checkSettings } from "./settings.js";
+import { describePoint, type SweepRow, sweepSeries, sweepTable } from "./sweep.js";
 
-export const check: Analysis = () => Promise.reject(new InputError("this kind of model is not supported"));
+export const check: Analysis = async (contents, given, context) => {
+  checkSettings(given);
+  const points = constantPoints(given);
+  const file = propertyFile(given);
+  const first = await contents.chain!(points[0]);
+  const questions = questionsOf(first, file, given);
+  const options = {
+    ...given,
+    seed: seedFor(given),
+    examples: points.length === 1 && (given.examples ?? questions.length === 1),
+  };
+
+  const answers = new Map<Constants, Answer[]>();
+  const notes = { effort: [] as Effort[], warnings: new Map<string, Problem>() };
+  for (const group of groupedByModel(points, first)) {
+    const engines = new Engines(group[0] === points[0] ? first : await contents.chain!(group[0]), options, context);
+    try {
+      const scopes = group.map((point) => new PropertyScope(engines.chain, file, point));
+      const found = await answerAll(engines, scopes, questions);
+      group.forEach((point, index) =>
+        answers.set(point, found.slice(index * questions.length, (index + 1) * questions.length)),
+      );
+    } finally {
+      engines.close();
+    }
+    notes.effort.push(...engines.effort);
+    for (const warning of engines.warnings) notes.warnings.set(warning.message, warning);
+    if (given.signal?.aborted) break;
+  }
+  const rows = points.flatMap((point) => (answers.has(point) ? [{ point, answers: answers.get(point)! }] : []));
+  const swept = [...points[0].keys()].filter((name) => points.some((point) => point.get(name) !== points[0].get(name)));
+  return {
+    ...(await present(rows, swept, questions, options)),
+    effort: notes.effort,
+    warnings: [...notes.warnings.values()],
+  };
+};
+
+// Points that differ only in the constants of properties share one chain, and its paths.
+function groupedByModel(points: Constants[], { definitions }: Chain): Constants[][] {
+  const names = definitions.map(({ name }) => name).filter((name) => points[0].has(name));
+  const groups = new Map<string, Constants[]>();
+  for (const point of points) {
+    const key = describePoint(point, names);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key)!.push(point);
+  }
+  return [...groups.values()];
+}
+
+async function answerAll(engines: Engines, scopes: PropertyScope[], questions: Question[]): Promise<Answer[]> {
+  const properties: Expression[] = [];
+  const refusals = scopes.flatMap((scope) =>
+    questions.map((question) => {
+      try {
+        return void properties.push(scope.resolve(question.syntax()));
+      } catch (error) {
+        return answerOfFailure(error);
+      }
+    }),
+  );
+  const found = (await engines.answer(properties)).reverse();
+  return refusals.map((refusal) => refusal ?? found.pop()!);
+}
+
+async function present(rows: SweepRow[], swept: string[], questions: Question[], options: Options): Promise<Outcome> {
+  const properties = questions.map(({ text }) => text);
+  const figures: Figure[] = [];
+  const results = rows.flatMap(({ point, answers }) =>
+    answers.map(({ examples = [], ...answer }, index): Result => {
+      for (const { satisfies, isWhole, witness } of examples) {
+        const title = `${isWhole ? "A path" : "The start of a path"} that counts ${satisfies ? "for" : "against"} ${properties[index]}`;
+        figures.push({ kind: "trace", title, witness });
+      }
+      return {
+        property: properties[index],
+        ...(swept.length > 0 && { scope: describePoint(point, swept) }),
+        ...answer,
+      };
+    }),
+  );
+  const table = sweepTable(swept, properties, rows);
+  if (swept.length > 0) figures.push(table, ...sweepSeries(swept, properties, rows));
+  if (options.csv) {
+    const { default: papa } = await import("papaparse");
+    await options.csv(`${papa.unparse([table.columns, ...table.rows], { escapeFormulae: true, newline: "\n" })}\n`);
+  }
+  return { results, figures };
+}

@@ -1,3 +1,5 @@
 import type { JobTable } from "../job-table.js";
 
-export const jobs: JobTable = {};
+export const jobs: JobTable = {
+  "sample-chain": async () => (await import("../../engines/chains/sampling/run.js")).runSamplingJob,
+};

@@ -1,0 +1,9 @@
+// Samples paths of a Markov chain, and decides several properties on each.
+export { placeChain, placeStarts } from "../shared/chain";
+export { uniform } from "../shared/random";
+export { addMonitor, placeOutcomes } from "./monitors";
+export { pathsDone, samplePaths, startBlock } from "./paths";
+export { addToHistogram, infinite, squares, sum, summarise, undecided } from "./summary";
+export { fillTable, layOutTable } from "./table";
+export { placeTrapSearch } from "./traps";
+export { enter, placeWalk, tabledState } from "./walk";

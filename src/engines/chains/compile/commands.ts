@@ -1,0 +1,223 @@
+// The code of one command: weighing its branches, firing one of them, and listing them all.
+import type { Expression } from "../../../base/expression.js";
+import { f64, i32 } from "../../../runtime/compile-expression.js";
+import type { Branch, Chain, Command, Update } from "../chain.js";
+import { rangeOf } from "../ranges.js";
+import { isAmount, type Program } from "./program.js";
+
+/** How far from 1 the probabilities of a command may add up. They are then scaled to 1. */
+export const SUM_TOLERANCE = 1e-6;
+export const UNIFORM = "(call_indirect (type $draw) (i32.const 0))";
+
+/** A row of a branch table: the running sum of the weights, the weight, then two i32s for each word that is written. */
+const ROW_HEAD_BYTES = 16;
+const FEWEST_TABLE_BRANCHES = 2;
+
+/** Raises the error in $fault if a weight is NaN, and leaves the weight in $real. */
+export function checkedWeight(weight: string): string {
+  return `(if (f64.ne (local.tee $real ${weight}) (local.get $real)) (then (call $fail (global.get $fault)) (unreachable)))`;
+}
+
+const literalValue = (value: Expression): number => (value.kind === "literal" ? value.value : NaN);
+
+export class CommandCode {
+  /** The sum of the weights as an f64. It is NaN, with an error in $fault, if they are not valid. */
+  readonly total: string;
+  /** Whether the weights are the same in every state, and valid. */
+  readonly isFixed: boolean;
+  /** The words of the state that any branch writes. */
+  readonly words: number[];
+  private readonly branches: Branch[];
+  private readonly weights: number[];
+  /** Where `total` leaves the weights that depend on the state. */
+  private weightSlots = 0;
+  /** Branches that only write constants are data, which keeps the code short and free of unpredictable jumps. */
+  private readonly table?: { first: number; rowBytes: number };
+
+  constructor(
+    private readonly program: Program,
+    private readonly command: Command,
+    private readonly kind: Chain["kind"],
+  ) {
+    this.branches = command.branches.filter(({ weight }) => literalValue(weight) !== 0);
+    this.weights = this.branches.map(({ weight }) => literalValue(weight));
+    const sum = this.weights.reduce((left, right) => left + right, 0);
+    const isValid = kind === "dtmc" ? Math.abs(sum - 1) <= SUM_TOLERANCE : sum > 0 && sum < Infinity;
+    this.isFixed = isValid && this.weights.every((weight) => weight > 0);
+    this.total = this.isFixed ? f64(sum) : `(call ${this.defineWeighing(sum)})`;
+    const updates = this.branches.flatMap((branch) => branch.updates);
+    this.words = [...new Set(updates.map(({ variable }) => program.layout.fields[variable].word))];
+    if (
+      this.isFixed &&
+      this.branches.length >= FEWEST_TABLE_BRANCHES &&
+      updates.every((each) => this.isConstant(each))
+    ) {
+      this.table = this.tabulate(sum);
+    }
+  }
+
+  /** The body of a function that draws a branch and writes its updates to the key at `target`. It gives 0 if no bit changed. */
+  fire(target: number): string {
+    if (this.table) return `${this.drawRow()} ${this.write(target, (word, old) => this.wordFromRow(word, old))}`;
+    const apply = ({ updates }: Branch): string =>
+      `(return ${this.write(target, (word, old) => this.newWord(updates, word, old))})`;
+    const weighs = !this.isFixed && (this.kind === "dtmc" || this.branches.length > 1);
+    const weigh = weighs ? checkedWeight(this.total) : "";
+    if (this.branches.length <= 1) return `${weigh} ${this.branches.map(apply).join("")} (unreachable)`;
+    // The draw is below the total, so the last branch is only reached if it has weight.
+    const tests = this.branches.slice(0, -1).map((branch, index) => {
+      const reached = `(local.tee $sum (f64.add (local.get $sum) ${this.weight(index)}))`;
+      return `(if (f64.lt (local.get $draw) ${reached}) (then ${apply(branch)}))`;
+    });
+    const draw = `(local.set $draw (f64.mul ${weighs ? "(local.get $real)" : this.total} ${UNIFORM}))`;
+    return `${weigh} ${draw} ${tests.join("\n")} ${apply(this.branches.at(-1)!)}`;
+  }
+
+  /** The body of a function that appends each branch to the stream: its weight, and the bits of the state that it flips. */
+  list(): string {
+    const append = (weight: string, newWord: (word: number, old: string) => string | undefined): string => {
+      const flips = this.words.map((word) => {
+        const old = this.program.word(word);
+        const value = newWord(word, old);
+        return value ? `(i32.store offset=${8 + word * 4} (local.get $record) (i32.xor ${old} ${value}))` : "";
+      });
+      return `(local.set $record (call $append ${weight})) ${flips.join(" ")}`;
+    };
+    if (this.table) {
+      const { first, rowBytes } = this.table;
+      const more = `(i32.ne (local.tee $row (i32.add (local.get $row) ${i32(rowBytes)})) ${i32(first + rowBytes * this.branches.length)})`;
+      const row = append("(f64.load offset=8 (local.get $row))", (word, old) => this.wordFromRow(word, old));
+      return `(local.set $row ${i32(first)}) (loop $rows ${row} (br_if $rows ${more}))`;
+    }
+    const statements = this.branches.map(({ updates }, index) => {
+      const code = append(this.weight(index), (word, old) => this.newWord(updates, word, old));
+      return this.isFixed ? code : `(if (f64.gt ${this.weight(index)} ${f64(0)}) (then ${code}))`;
+    });
+    return `${this.isFixed ? "" : checkedWeight(this.total)} ${statements.join("\n")}`;
+  }
+
+  /** The locals that `fire` and `list` use. */
+  get locals(): string {
+    const words = this.words.map((word) => `(local $word${word} i32)`).join(" ");
+    return `(local $record i32) (local $row i32) (local $draw f64) (local $sum f64) ${words}`;
+  }
+
+  private weight(index: number): string {
+    return this.isFixed ? f64(this.weights[index]) : `(f64.load ${i32(this.weightSlots + index * 8)})`;
+  }
+
+  private defineWeighing(constantSum: number): string {
+    const { program, kind, branches, command } = this;
+    this.weightSlots = program.workspace.allocate(branches.length * 8);
+    const refuse = (message: string, at = command.at): string =>
+      `(then (global.set $fault ${i32(program.error(message, at))}) (return ${f64(NaN)}))`;
+    const statements = branches.map(({ weight }, index) => {
+      const refusal = refuse(`a ${kind === "dtmc" ? "probability" : "rate"} is negative or not finite`, weight.at);
+      return `(if (i32.eqz ${isAmount(program.real(weight))}) ${refusal})
+        (f64.store ${i32(this.weightSlots + index * 8)} (local.get $real))
+        (local.set $sum (f64.add (local.get $sum) (local.get $real)))`;
+    });
+    if (kind === "dtmc") {
+      const told = Number.isNaN(constantSum)
+        ? "do not add up to 1"
+        : `add up to ${+constantSum.toPrecision(12)} and not 1`;
+      const isOff = `(f64.gt (f64.abs (f64.sub (local.get $sum) ${f64(1)})) ${f64(SUM_TOLERANCE)})`;
+      statements.push(`(if ${isOff} ${refuse(`the probabilities of this command ${told}`)})`);
+    }
+    return program.define("(result f64) (local $sum f64)", `${statements.join("\n")} (local.get $sum)`);
+  }
+
+  // Every new word is computed before any is stored, since updates read the old state.
+  private write(target: number, newWord: (word: number, old: string) => string | undefined): string {
+    const computed = this.words.flatMap((word) => {
+      const old = this.program.word(word, target);
+      const value = newWord(word, old);
+      return value ? [{ word, flips: `(i32.xor (local.tee $word${word} ${value}) ${old})` }] : [];
+    });
+    const changes = computed.map(({ flips }, index) => (index === 0 ? flips : `${flips} (i32.or)`));
+    const stores = computed.map(({ word }) => `(i32.store ${i32(target + word * 4)} (local.get $word${word}))`);
+    return `(block (result i32) ${changes.join(" ") || i32(0)} ${stores.join(" ")})`;
+  }
+
+  private isConstant({ variable, value }: Update): boolean {
+    const { low, high } = this.program.layout.fields[variable];
+    return literalValue(value) >= low && literalValue(value) <= high;
+  }
+
+  // The bits of a word that updates leave alone, and those that their constants set.
+  private constantPart(updates: Update[], word: number): { kept: number; bits: number } {
+    const part = { kept: -1, bits: 0 };
+    for (const update of updates) {
+      const field = this.program.layout.fields[update.variable];
+      if (field.word !== word) continue;
+      part.kept &= ~(field.mask << field.shift);
+      if (this.isConstant(update)) part.bits |= (literalValue(update.value) - field.low) << field.shift;
+    }
+    return part;
+  }
+
+  private newWord(all: Update[], word: number, old: string): string | undefined {
+    const updates = all.filter(({ variable }) => this.program.layout.fields[variable].word === word);
+    if (updates.length === 0) return undefined;
+    const { kept, bits } = this.constantPart(updates, word);
+    const computed = updates.filter((update) => !this.isConstant(update)).map((update) => this.fieldBits(update));
+    return [...(bits ? [i32(bits)] : []), ...computed].reduce(
+      (left, right) => `(i32.or ${left} ${right})`,
+      `(i32.and ${old} ${i32(kept)})`,
+    );
+  }
+
+  private fieldBits({ variable, value, at }: Update): string {
+    const { fields } = this.program.layout;
+    const { name, low, high, shift } = fields[variable];
+    const { text } = this.program.value(value);
+    let offset = low === 0 ? text : `(i32.sub ${text} ${i32(low)})`;
+    const range = rangeOf(value, fields);
+    if (range.low < low || range.high > high) {
+      const failure = this.program.fail(`this update takes ${name} out of its range [${low}..${high}]`, at);
+      const check = `(if (i32.gt_u (local.tee $left ${offset}) ${i32((high - low) | 0)}) (then ${failure}))`;
+      offset = `(block (result i32) ${check} (local.get $left))`;
+    }
+    return `(i32.shl ${offset} ${i32(shift)})`;
+  }
+
+  private tabulate(sum: number): { first: number; rowBytes: number } {
+    const rowBytes = ROW_HEAD_BYTES + this.words.length * 8;
+    const rows = new DataView(new ArrayBuffer(rowBytes * this.branches.length));
+    let running = 0;
+    this.branches.forEach(({ updates }, index) => {
+      const row = index * rowBytes;
+      rows.setFloat64(row, (running += this.weights[index]) / sum, true);
+      rows.setFloat64(row + 8, this.weights[index], true);
+      this.words.forEach((word, place) => {
+        const { kept, bits } = this.constantPart(updates, word);
+        rows.setInt32(row + ROW_HEAD_BYTES + place * 8, kept, true);
+        rows.setInt32(row + ROW_HEAD_BYTES + place * 8 + 4, bits, true);
+      });
+    });
+    return { first: this.program.workspace.put(rows), rowBytes };
+  }
+
+  // Sets $row, by a binary search without jumps unless the branches are equally likely.
+  private drawRow(): string {
+    const { first, rowBytes } = this.table!;
+    const { weights } = this;
+    if (weights.every((weight) => weight === weights[0])) {
+      const index = `(i32.trunc_sat_f64_s (f64.mul ${UNIFORM} ${f64(weights.length)}))`;
+      return `(local.set $row (i32.add ${i32(first)} (i32.mul ${index} ${i32(rowBytes)})))`;
+    }
+    const steps = [`(local.set $draw ${UNIFORM}) (local.set $row ${i32(first)})`];
+    for (let candidates = weights.length; candidates > 1; candidates -= candidates >> 1) {
+      const skipped = (candidates >> 1) * rowBytes;
+      const isPast = `(f64.ge (local.get $draw) (f64.load offset=${skipped - rowBytes} (local.get $row)))`;
+      steps.push(`(local.set $row (i32.add (local.get $row) (i32.mul ${isPast} ${i32(skipped)})))`);
+    }
+    return steps.join("\n");
+  }
+
+  private wordFromRow(word: number, old: string): string {
+    const offset = ROW_HEAD_BYTES + this.words.indexOf(word) * 8;
+    const load = (at: number): string => `(i32.load offset=${at} (local.get $row))`;
+    return `(i32.or (i32.and ${old} ${load(offset)}) ${load(offset + 4)})`;
+  }
+}

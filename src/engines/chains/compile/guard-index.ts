@@ -1,0 +1,123 @@
+// Indexes guarded code by the values that its guards demand, so that a state tests only the guards that might hold.
+import { allOf, type Expression, flatten } from "../../../base/expression.js";
+import { i32 } from "../../../runtime/compile-expression.js";
+
+/** A statement to run in the states where a guard holds. */
+export interface Guarded {
+  guard: Expression;
+  code: string;
+}
+
+/** How the index reads the state. */
+export interface Reader {
+  variable(index: number): string;
+  condition(guard: Expression): string;
+}
+
+/** The conjunct "this variable has this value". */
+export interface Demand {
+  variable: number;
+  value: number;
+}
+
+interface Case {
+  demands: Demand[];
+  others: Expression[];
+  code: string;
+}
+
+/** Up to this many values are compared one by one, and up to the next limit they share a jump table. */
+const MOST_COMPARED = 3;
+const WIDEST_JUMP_TABLE = 128;
+
+export function demandOf(conjunct: Expression): Demand | undefined {
+  if (conjunct.kind === "variable" && conjunct.type === "bool") return { variable: conjunct.index, value: 1 };
+  if (conjunct.kind === "unary" && conjunct.operator === "!" && conjunct.operands[0].kind === "variable") {
+    return { variable: conjunct.operands[0].index, value: 0 };
+  }
+  if (conjunct.kind !== "binary" || conjunct.operator !== "==") return undefined;
+  const [left, right] = conjunct.operands[0].kind === "literal" ? [...conjunct.operands].reverse() : conjunct.operands;
+  if (left.kind !== "variable" || right.kind !== "literal" || right.value !== (right.value | 0)) return undefined;
+  return { variable: left.index, value: right.value };
+}
+
+/** Statements that run each piece of code whose guard holds, once. They use the local $selector. */
+export function indexGuards(pieces: Guarded[], reader: Reader): string {
+  const possible = pieces.filter(({ guard }) => guard.kind !== "literal" || guard.value !== 0);
+  const cases = possible.map(({ guard, code }): Case => {
+    const conjuncts = flatten(guard, "&&");
+    return { demands: conjuncts.flatMap((each) => demandOf(each) ?? []), others: conjuncts, code };
+  });
+  return tree(cases, reader);
+}
+
+// Cases that ask nothing of the chosen variable are indexed in a tree of their own, so no code is repeated.
+function tree(all: Case[], reader: Reader): string {
+  const statements: string[] = [];
+  let cases = all;
+  for (let variable = mostDemanded(cases); variable !== undefined; variable = mostDemanded(cases)) {
+    const byValue = new Map<number, Case[]>();
+    const remaining: Case[] = [];
+    for (const each of cases) {
+      const demand = each.demands.find((candidate) => candidate.variable === variable);
+      if (demand && !byValue.has(demand.value)) byValue.set(demand.value, []);
+      if (demand) byValue.get(demand.value)!.push(granted(each, demand));
+      else remaining.push(each);
+    }
+    const arms = [...byValue].map(([value, group]): Arm => ({ value, code: tree(group, reader) }));
+    statements.push(
+      `(local.set $selector ${reader.variable(variable)}) ${select(arms.sort((a, b) => a.value - b.value))}`,
+    );
+    cases = remaining;
+  }
+  for (const { others, code } of cases) {
+    statements.push(others.length === 0 ? code : `(if ${reader.condition(allOf(others))} (then ${code}))`);
+  }
+  return statements.join("\n");
+}
+
+function granted({ demands, others, code }: Case, { variable, value }: Demand): Case {
+  const isOpen = (demand?: Demand): boolean => demand?.variable !== variable || demand.value !== value;
+  return { demands: demands.filter(isOpen), others: others.filter((each) => isOpen(demandOf(each))), code };
+}
+
+function mostDemanded(cases: Case[]): number | undefined {
+  const counts = new Map<number, number>();
+  let best: number | undefined;
+  let most = 1;
+  for (const { demands } of cases) {
+    for (const variable of new Set(demands.map((demand) => demand.variable))) {
+      const count = (counts.get(variable) ?? 0) + 1;
+      counts.set(variable, count);
+      if (count > most) [best, most] = [variable, count];
+    }
+  }
+  return best;
+}
+
+interface Arm {
+  value: number;
+  code: string;
+}
+
+// Runs the arm whose value is in $selector, if there is one. The arms are sorted.
+function select(arms: Arm[]): string {
+  const selector = "(local.get $selector)";
+  if (arms.length <= MOST_COMPARED) {
+    return arms.reduceRight(
+      (otherwise, { value, code }) => `(if (i32.eq ${selector} ${i32(value)}) (then ${code}) (else ${otherwise}))`,
+      "",
+    );
+  }
+  const first = arms[0].value;
+  const span = arms.at(-1)!.value - first + 1;
+  if (span > WIDEST_JUMP_TABLE) {
+    const half = arms.length >> 1;
+    const isLow = `(i32.lt_s ${selector} ${i32(arms[half].value)})`;
+    return `(if ${isLow} (then ${select(arms.slice(0, half))}) (else ${select(arms.slice(half))}))`;
+  }
+  const depths = new Array<number>(span + 1).fill(arms.length);
+  arms.forEach(({ value }, depth) => (depths[value - first] = depth));
+  const jump = `(br_table ${depths.join(" ")} (i32.sub ${selector} ${i32(first)}))`;
+  return `(block ${arms.reduce((inner, { code }, depth) => `(block ${inner}) ${code} (br ${arms.length - depth - 1})`, jump)})`;
+}

@@ -1,0 +1,79 @@
+// Turns the values of a property in all states into a Result.
+import { type Expression, rewrite } from "../../../base/expression.js";
+import type { Witness } from "../../../base/report.js";
+import { type Answer, type Example, reported } from "../answer.js";
+import { greatest, least } from "../filters.js";
+import { pathFormulaOf } from "../path-formula.js";
+import { typeOf } from "../types.js";
+import { Checker, literalLike, outermostQueries } from "./checker.js";
+import { complement, type Values } from "./sets.js";
+import type { StateSpace } from "./state-space.js";
+import { shortestRun } from "./witness.js";
+
+/**
+ * With an initial distribution, the outermost queries are about that distribution. With an init block a condition must
+ * hold in each initial state, and a number that varies among them is given as a range.
+ */
+export async function answerExactly(space: StateSpace, property: Expression, withExamples: boolean): Promise<Answer> {
+  const { matrix, starts, chain } = space;
+  matrix.methods.clear();
+  matrix.relativeError = 0;
+  const checker = new Checker(space);
+  const isDistribution = Array.isArray(chain.initial);
+  const mean = (values: Values): number =>
+    starts.reduce((sum, { probability }, state) => sum + probability * values[state], 0);
+  const atStart = (values: Values): Values =>
+    isDistribution ? Float64Array.of(mean(values)) : values.slice(0, starts.length);
+
+  let values: Values;
+  if (property.kind === "query") {
+    values = await checker.query(property, atStart);
+  } else {
+    const settled = new Map<Expression, Expression>();
+    for (const query of isDistribution ? outermostQueries(property) : []) {
+      if (query.kind === "query") settled.set(query, literalLike(query, (await checker.query(query, atStart))[0]));
+    }
+    values = (await checker.values(rewrite(property, (node) => settled.get(node)))).slice(0, starts.length);
+    if (typeOf(property) !== "bool" && least(values) !== greatest(values)) values = atStart(values);
+  }
+
+  const method = `exact: ${[...matrix.methods].join(", ") || "graph analysis"}`;
+  const [low, high] = [least(values), greatest(values)].map(reported);
+  const facts = { method, ...(withExamples && { examples: await examplesOf(space, checker, property) }) };
+  if (typeOf(property) === "bool") {
+    const witness = await witnessOf(space, checker, property, low === 1);
+    return { verdict: low === 1 ? "holds" : "violated", ...facts, ...(witness && { witness }) };
+  }
+  if (low === high) return { value: low, ...facts };
+  const details = { "range over initial states": starts.length };
+  return { interval: [Number(low), typeof high === "number" ? high : "Infinity"], ...facts, details };
+}
+
+// A finite run shows that `E [ a U b ]` holds, or that `A [ G a ]` does not.
+async function witnessOf(
+  space: StateSpace,
+  checker: Checker,
+  property: Expression,
+  holds: boolean,
+): Promise<Witness | undefined> {
+  if (property.kind !== "query" || property.operator !== (holds ? "E" : "A")) return undefined;
+  const formula = pathFormulaOf(property.operands[0]);
+  if (formula?.operator !== "until" || formula.negated === holds || formula.from > 0) return undefined;
+  return shortestRun(space, await checker.located(formula));
+}
+
+// A shortest path to the goal of a P query, and one to a state from which it is out of reach.
+async function examplesOf(space: StateSpace, checker: Checker, property: Expression): Promise<Example[]> {
+  const formula = property.kind === "query" && property.operator === "P" && pathFormulaOf(property.operands[0]);
+  if (!formula || formula.operator !== "until" || formula.from > 0) return [];
+  const located = await checker.located(formula);
+  const { hold, goal, negated } = located;
+  const hopeless = complement(space.matrix.reaching(goal, hold));
+  const runs = [
+    shortestRun(space, located),
+    shortestRun(space, { ...located, hold: complement(goal), goal: hopeless, to: Infinity }),
+  ];
+  return runs.flatMap((witness, index) =>
+    witness ? [{ satisfies: (index === 0) !== negated, isWhole: true, witness }] : [],
+  );
+}

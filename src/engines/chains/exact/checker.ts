@@ -1,0 +1,150 @@
+// Evaluates resolved properties in every state of a state space, innermost query first.
+import { InputError, LimitReached } from "../../../base/errors.js";
+import { type Expression, not, rewrite } from "../../../base/expression.js";
+import { counted } from "../../../base/wording.js";
+import { earningRate, stateReward } from "../derived.js";
+import { FILTERS } from "../filters.js";
+import {
+  comparesTo,
+  isQuery,
+  numberIn,
+  type PathFormula,
+  pathFormulaOf,
+  type Query,
+  rewardFormulaOf,
+} from "../path-formula.js";
+import { typeOf } from "../types.js";
+import { longRunReward, mayRecur, type Measure, measurePaths, rewardUntil, totalReward } from "./paths.js";
+import { complement, everything, indicator, positive, type StateSet, type Values } from "./sets.js";
+import type { StateSpace } from "./state-space.js";
+import { evolve } from "./transient.js";
+
+/** A computed value this close to a threshold is equal to it: the model's own decimals are no more precise as doubles. */
+const SAME_NUMBER = 2e-15;
+/** A generous allowance for rounding, within which no other comparison is trusted. */
+const ROUNDING = 1e-11;
+
+/** Turns the values in all states into those that are wanted, such as their mean over the initial distribution. */
+export type View = (values: Values) => Values;
+
+export class Checker {
+  private readonly discrete: boolean;
+
+  constructor(private readonly space: StateSpace) {
+    this.discrete = space.chain.kind === "dtmc";
+  }
+
+  /** The value of a property in each state, with 1 and 0 for true and false. */
+  async values(property: Expression): Promise<Values> {
+    if (property.kind === "query") return this.query(property, (values) => values);
+    if (property.kind === "call" && isQuery(property)) return this.filter(property);
+    const known = new Map<Expression, Values>();
+    for (const query of outermostQueries(property)) known.set(query, await this.values(query));
+    return this.space.tabulate(property, known);
+  }
+
+  async where(condition: Expression): Promise<StateSet> {
+    return positive(await this.values(condition));
+  }
+
+  /** The values or verdicts of a query, seen through `view` before any threshold applies. */
+  async query(query: Query, view: View): Promise<Values> {
+    const {
+      operator,
+      threshold,
+      operands: [operand],
+    } = query;
+    const isPossible = async (path: Expression, measure: Measure): Promise<StateSet> =>
+      positive(view(await this.measure(query, path, measure)));
+    if (operator === "E") return indicator(await isPossible(operand, "exists"));
+    if (operator === "A") return indicator(complement(await isPossible(not(operand), "exists")));
+
+    const bound = numberIn(threshold?.value);
+    const holdsFor = (value: number): number => Number(comparesTo(threshold!, value));
+    if (operator !== "R" && (bound === 0 || bound === 1)) {
+      const differs = await isPossible(bound === 0 ? operand : not(operand), "positive");
+      const verdicts = [holdsFor(bound), holdsFor(1 - bound)];
+      return Float64Array.from(differs, (each) => verdicts[each]);
+    }
+    const values = view(
+      operator === "R" ? await this.reward(query) : await this.measure(query, operand, "probability"),
+    );
+    if (!threshold) return values;
+    const [below, equal, above] = [-Infinity, bound, Infinity].map(holdsFor);
+    const doubt = (this.space.matrix.relativeError + ROUNDING) * bound;
+    return values.map((value) => {
+      const distance = Math.abs(value - bound);
+      if (value === bound || (distance <= SAME_NUMBER * bound && this.space.matrix.relativeError === 0)) return equal;
+      if (distance > doubt || bound === Infinity) return value < bound ? below : above;
+      throw new LimitReached("size", `the value ${value} is too close to the threshold to tell them apart`);
+    });
+  }
+
+  /** The formula with the sets of states in which its conditions hold. */
+  async located(formula: PathFormula): Promise<PathFormula<StateSet>> {
+    return { ...formula, hold: await this.where(formula.hold), goal: await this.where(formula.goal) };
+  }
+
+  private async measure({ operator, at }: Query, operand: Expression, measure: Measure): Promise<Values> {
+    const { matrix } = this.space;
+    if (operator === "S") {
+      const set = await this.where(operand);
+      return measure === "probability"
+        ? atMostOne(await longRunReward(matrix, indicator(set)))
+        : indicator(mayRecur(matrix, set));
+    }
+    const formula = pathFormulaOf(operand);
+    if (!formula) throw new InputError("a path formula may have only one temporal operator", at);
+    return atMostOne(await measurePaths(matrix, this.discrete, await this.located(formula), measure));
+  }
+
+  private async reward({ reward, operands: [path], at }: Query): Promise<Values> {
+    const { chain, matrix } = this.space;
+    const structure = chain.rewards[reward as number];
+    const formula = rewardFormulaOf(path);
+    if (!formula) throw new InputError("R takes F without a bound, C, C<=t, I=t or S", at);
+    const rewards = this.space.tabulate(
+      formula.operator === "instant" ? stateReward(structure) : earningRate(chain, structure),
+    );
+    switch (formula.operator) {
+      case "reach":
+        return rewardUntil(matrix, rewards, await this.where(formula.goal));
+      case "total":
+        return totalReward(matrix, rewards);
+      case "long-run":
+        return longRunReward(matrix, rewards);
+      default: {
+        const span = { moving: everything(matrix.states), duration: formula.time, discrete: this.discrete };
+        return evolve(matrix, rewards, { ...span, cumulative: formula.operator === "cumulative" });
+      }
+    }
+  }
+
+  private async filter({
+    name,
+    operands: [property, states],
+    at,
+  }: Extract<Expression, { kind: "call" }>): Promise<Values> {
+    const chosen = await this.where(states);
+    const values = (await this.values(property)).filter((_, state) => chosen[state]);
+    const combined = FILTERS.get(name.slice("filter ".length))!.combine(values);
+    if (combined === undefined)
+      throw new InputError(`${name} cannot be applied to ${counted(values.length, "state")}`, at);
+    return new Float64Array(chosen.length).fill(combined);
+  }
+}
+
+const atMostOne = (values: Values): Values => values.map((value) => Math.min(value, 1));
+
+/** The queries and filters of a property that lie within no other. */
+export function outermostQueries(property: Expression): Set<Expression> {
+  const found = new Set<Expression>();
+  rewrite(property, (node) => (isQuery(node) ? (found.add(node), node) : undefined));
+  return found;
+}
+
+export const literalLike = (node: Expression, value: number): Expression => ({
+  kind: "literal",
+  type: typeOf(node),
+  value,
+});

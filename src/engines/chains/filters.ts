@@ -1,0 +1,29 @@
+import type { ValueType } from "../../base/expression.js";
+
+/** An operator of `filter(OPERATOR, property, states)`. */
+export interface Filter {
+  /** The type of its property, if it matters. */
+  takes?: ValueType;
+  /** Combines the property's values in the states. It gives nothing if they are too few or too many. */
+  combine(values: Float64Array): number | undefined;
+}
+
+const sum = (values: Float64Array): number => values.reduce((left, right) => left + right, 0);
+
+function unlessEmpty(combine: (values: Float64Array) => number): Filter["combine"] {
+  return (values) => (values.length > 0 ? combine(values) : undefined);
+}
+
+export const least = (values: Float64Array): number => values.reduce((left, right) => Math.min(left, right));
+export const greatest = (values: Float64Array): number => values.reduce((left, right) => Math.max(left, right));
+
+export const FILTERS = new Map<string, Filter>([
+  ["min", { takes: "double", combine: unlessEmpty(least) }],
+  ["max", { takes: "double", combine: unlessEmpty(greatest) }],
+  ["avg", { takes: "double", combine: unlessEmpty((values) => sum(values) / values.length) }],
+  ["sum", { takes: "double", combine: sum }],
+  ["count", { takes: "bool", combine: sum }],
+  ["forall", { takes: "bool", combine: (values) => Number(!values.includes(0)) }],
+  ["exists", { takes: "bool", combine: (values) => Number(values.includes(1)) }],
+  ["state", { combine: (values) => (values.length === 1 ? values[0] : undefined) }],
+]);

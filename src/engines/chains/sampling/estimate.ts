@@ -1,0 +1,115 @@
+// Answers queries from shared sample paths.
+import type { Threshold } from "../../../base/expression.js";
+import type { Context } from "../../../runtime/platform.js";
+import { type Answer, type Example, reported } from "../answer.js";
+import type { ChainOptions } from "../options.js";
+import { designOf, type FixedMethod, fixedMethod, intervalOf, type Outcomes } from "./fixed.js";
+import type { SamplingPlan } from "./plan.js";
+import { samplePaths, startSampler } from "./run.js";
+import { BLOCK, HISTOGRAM_BINS, type Sampler } from "./sampler.js";
+import { applyRules, sequentialRule } from "./sequential.js";
+import type { Tally } from "./tally.js";
+import { undecidedAdvice, verdictWithin } from "./verdict.js";
+
+const LONGEST_EXAMPLE = 300;
+/** The paths of a pilot sample are numbered beyond those of any other, so that the two are independent. */
+const FIRST_PILOT_PATH = 2 ** 52;
+const HIGHEST_VARIANCE_OF_A_TRIAL = 0.25;
+
+/** An answer, with the paths behind it. */
+interface Finding {
+  answer: Answer;
+  paths: number;
+  undecided: number;
+  firsts: Tally["firsts"];
+}
+
+/** `thresholds` has an entry for each of the plan's quantities. */
+export async function estimate(
+  plan: SamplingPlan,
+  thresholds: (Threshold | undefined)[],
+  options: ChainOptions,
+  context: Context,
+): Promise<{ answers: Answer[]; method: string }> {
+  const isSequential =
+    (options.method === "sprt" || options.method === "bayes") && !plan.quantities.some((each) => "reward" in each);
+  const rules = isSequential && thresholds.map((threshold) => sequentialRule(threshold, options));
+  const sampler = await startSampler(plan, context);
+  try {
+    const findings: Finding[] = rules
+      ? (await applyRules(sampler, rules, context.budget)).map(({ answer, counts }) => ({ answer, ...counts }))
+      : await estimateFixed(sampler, thresholds, options, context);
+    const answers = findings.map(({ answer, paths, undecided, firsts }, index) => ({
+      ...answer,
+      details: { paths, ...(undecided > 0 && { undecided }), ...answer.details, seed: plan.seed },
+      ...(options.examples && { examples: examplesOf(sampler, index, firsts) }),
+    }));
+    return { answers, method: sampler.space ? "sampling from alias tables" : "sampling the compiled model" };
+  } finally {
+    sampler.close();
+  }
+}
+
+async function estimateFixed(
+  sampler: Sampler,
+  thresholds: (Threshold | undefined)[],
+  options: ChainOptions,
+  context: Context,
+): Promise<Finding[]> {
+  const kinds = sampler.plan.quantities.map((quantity, index) => ({
+    isProbability: !("reward" in quantity),
+    highest: sampler.highest[index],
+  }));
+  const methods = kinds.map((kind) => fixedMethod(options.method, kind));
+  const needsPilot =
+    options.width !== undefined &&
+    kinds.some(({ isProbability }, index) => !isProbability && methods[index].isAsymptotic);
+  if (needsPilot) await sampler.sample(FIRST_PILOT_PATH, BLOCK, context.budget);
+  const pilot = needsPilot ? sampler.tallies() : undefined;
+  const designs = kinds.map(({ isProbability }, index) => {
+    // The default width means nothing on a reward's scale, so a reward then gets as many paths as a probability would.
+    const method =
+      isProbability || options.width !== undefined
+        ? methods[index]
+        : fixedMethod(undefined, { isProbability: true, highest: 1 });
+    const variance = pilot && !isProbability ? pilot[index].moments.squares / (BLOCK - 1) : HIGHEST_VARIANCE_OF_A_TRIAL;
+    return designOf(method, options, variance);
+  });
+  const paths = Math.max(...designs.map((design) => design.paths), needsPilot && !options.samples ? BLOCK : 1);
+  const { tallies, histograms } = await samplePaths(sampler, paths, context);
+  return tallies.map((tally, index) => {
+    const histogram = histograms.subarray(index * HISTOGRAM_BINS, (index + 1) * HISTOGRAM_BINS);
+    const answer = answerOf(methods[index], tally, designs[index].alpha, histogram, kinds[index]);
+    return { answer: withVerdict(answer, thresholds[index]), paths, ...tally };
+  });
+}
+
+function answerOf(method: FixedMethod, tally: Tally, alpha: number, histogram: Float64Array, kind: Outcomes): Answer {
+  if (tally.infinite > 0) return { value: "Infinity", method: "sampling: a path that can miss the goal" };
+  const [low, high] = intervalOf(method, tally, alpha, histogram, kind);
+  return {
+    ...(tally.undecided === 0
+      ? { value: reported(tally.sum / tally.moments.count) }
+      : { reason: undecidedAdvice(tally.undecided) }),
+    interval: [low, high < Infinity ? high : "Infinity"],
+    method: `sampling: ${method.title}`,
+    details: { confidence: reported(1 - alpha), ...(method.isAsymptotic && { asymptotic: true }) },
+  };
+}
+
+function withVerdict(answer: Answer, threshold: Threshold | undefined): Answer {
+  if (!threshold) return answer;
+  const [low, high] = (answer.interval ?? [Infinity, Infinity]).map(Number);
+  const verdict = verdictWithin(threshold, low, high);
+  const reason = answer.reason ?? "the threshold lies within the interval; sample more paths, or try --engine exact";
+  return { verdict, ...answer, ...(verdict === "unknown" && { reason }) };
+}
+
+function examplesOf(sampler: Sampler, index: number, firsts: Tally["firsts"]): Example[] {
+  return [1, 0].flatMap((outcome) => {
+    const path = firsts[outcome];
+    if (path === undefined) return [];
+    const { steps, isWhole } = sampler.replay(path, index, LONGEST_EXAMPLE);
+    return [{ satisfies: outcome === 1, isWhole, witness: { steps, seed: sampler.plan.seed } }];
+  });
+}

@@ -1,0 +1,51 @@
+// Builds a small chain for the sampler's alias tables, and marks its traps.
+import { LimitReached } from "../../../base/errors.js";
+import { allOf, binary, bool, type Expression, not } from "../../../base/expression.js";
+import type { Context } from "../../../runtime/platform.js";
+import { mayMiss } from "../exact/paths.js";
+import { both, complement, type StateSet } from "../exact/sets.js";
+import { StateSpace } from "../exact/state-space.js";
+import type { Quantity, SamplingPlan } from "./plan.js";
+
+/** Building this much takes some tens of milliseconds. Larger tables would also miss the cache at every step. */
+const MOST_TABLED = { mostStates: 160_000, mostEdges: 2 ** 20 };
+
+/** The states that a path can visit before all its quantities are decided, unless they are too many. */
+export async function smallStateSpace(
+  { chain, starts, quantities }: SamplingPlan,
+  context: Context,
+): Promise<StateSpace | undefined> {
+  const stopAt = allOf(quantities.map(decidedWhere));
+  try {
+    return await StateSpace.build(chain, { starts, stopAt, ...MOST_TABLED }, context);
+  } catch (error) {
+    if (error instanceof LimitReached && error.limit === "size") return undefined;
+    throw error;
+  }
+}
+
+// A path that has been in such a state has its outcome, wherever it goes on. But the outcomes of others may need it to
+// go on, so a state is left unexpanded only if it decides them all.
+function decidedWhere({ operator, hold, goal, from }: Quantity): Expression {
+  if (operator !== "until" && operator !== "reach") return bool(false);
+  return from === 0 ? binary("||", goal, not(hold)) : binary("&&", not(goal), not(hold));
+}
+
+/** For each state, the two flags that each monitor reads. */
+export function stateFlags(space: StateSpace, quantities: Quantity[]): Uint32Array {
+  const flags = new Uint32Array(space.matrix.states);
+  quantities.forEach((quantity, index) => {
+    const goal = space.where(quantity.goal);
+    const stop = stopsOf(space, quantity, goal);
+    for (let state = 0; state < flags.length; state++)
+      flags[state] |= (goal[state] | (stop[state] << 1)) << (2 * index);
+  });
+  return flags;
+}
+
+function stopsOf(space: StateSpace, quantity: Quantity, goal: StateSet): StateSet {
+  if (quantity.operator === "reach") return mayMiss(space.matrix, goal);
+  if (quantity.operator !== "until") return new Uint8Array(goal.length);
+  const hold = space.where(quantity.hold);
+  return complement(both(hold, space.matrix.reaching(goal, hold)));
+}

@@ -1,0 +1,21 @@
+import type { Step } from "../../base/report.js";
+import type { Chain } from "./chain.js";
+import { rangeOf } from "./ranges.js";
+
+export type Valuation = [name: string, value: number | boolean][];
+
+/** A state of a run, told by the labels that it gains and the variables that change, or all at the start. */
+export function stepTo(chain: Chain, values: Valuation, before?: Valuation, action?: string): Step {
+  const labelsOf = (state: Valuation): string[] => {
+    const box = state.map(([, value]) => ({ low: Number(value), high: Number(value) }));
+    return chain.labels.filter(({ value }) => rangeOf(value, box).low === 1).map(({ name }) => `"${name}"`);
+  };
+  const earlier = new Set(before && labelsOf(before));
+  const changes = values.filter(([, value], index) => value !== before?.[index][1]).map((pair) => pair.join("="));
+  const parts = [
+    action && `[${action}]`,
+    changes.join(","),
+    ...labelsOf(values).filter((label) => !earlier.has(label)),
+  ];
+  return { label: parts.filter(Boolean).join(" ") || "(no change)", values: Object.fromEntries(values) };
+}

@@ -1,0 +1,68 @@
+// What the grammar yields. Names are not yet resolved.
+import { parse } from "#parsers/prism";
+import type { Expression, ValueType } from "../../base/expression.js";
+import type { Location } from "../../base/report.js";
+import { parseWith } from "../parse.js";
+
+interface Named {
+  name: string;
+  at: Location;
+}
+
+export type Declaration =
+  | (Named & { item: "constant"; type: ValueType; value?: Expression })
+  | (Named & { item: "formula"; value: Expression })
+  | (Named & { item: "label"; value: Expression });
+
+export interface VariableSyntax extends Named {
+  type: "int" | "bool";
+  range?: [Expression, Expression];
+  initial?: Expression;
+}
+
+export interface CommandSyntax {
+  action?: string;
+  guard: Expression;
+  branches: { weight?: Expression; updates: (Named & { value: Expression })[] }[];
+  at: Location;
+}
+
+export interface RewardsSyntax {
+  item: "rewards";
+  name?: string;
+  items: { transition?: { action?: string }; guard: Expression; value: Expression }[];
+  at: Location;
+}
+
+export type ModelItem =
+  | Declaration
+  | RewardsSyntax
+  | (Named & { item: "type" })
+  | (VariableSyntax & { item: "global" })
+  | (Named & { item: "module"; variables: VariableSyntax[]; commands: CommandSyntax[] })
+  | (Named & { item: "renaming"; base: string; pairs: [string, string][] })
+  | { item: "init"; value: Expression; at: Location };
+
+export interface PropertySyntax {
+  item: "property";
+  name?: string;
+  text: string;
+  value: Expression;
+  at: Location;
+}
+
+export const parseModel = (text: string): ModelItem[] => parseWith(parse, text, { startRule: "Model" });
+
+export const parseProperty = (text: string): PropertySyntax => parseWith(parse, text, { startRule: "OneProperty" });
+
+export function parseProperties(text: string): (Declaration | PropertySyntax)[] {
+  return parseWith(parse, text, { startRule: "Properties" });
+}
+
+/** The items of one kind. */
+export function itemsOf<Item extends { item: string }, Kind extends Item["item"]>(
+  items: Item[],
+  ...kinds: Kind[]
+): Extract<Item, { item: Kind }>[] {
+  return items.filter(({ item }) => kinds.includes(item as Kind)) as Extract<Item, { item: Kind }>[];
+}

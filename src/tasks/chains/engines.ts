@@ -1,0 +1,152 @@
+// Chooses an engine for each property of one chain, and runs it.
+import { InputError, LimitReached, resultOfFailure } from "../../base/errors.js";
+import type { Expression } from "../../base/expression.js";
+import type { Effort, Problem } from "../../base/report.js";
+import { counted } from "../../base/wording.js";
+import type { Answer } from "../../engines/chains/answer.js";
+import type { Chain, InitialState } from "../../engines/chains/chain.js";
+import { answerExactly } from "../../engines/chains/exact/answer.js";
+import type { Census } from "../../engines/chains/exact/build.js";
+import { StateSpace } from "../../engines/chains/exact/state-space.js";
+import { initialStates } from "../../engines/chains/initial.js";
+import { DEFAULT_PATH_LENGTH } from "../../engines/chains/options.js";
+import type { Query } from "../../engines/chains/path-formula.js";
+import { MOST_QUANTITIES, type Quantity, quantityOf } from "../../engines/chains/sampling/plan.js";
+import type { Options } from "../../languages/options.js";
+import type { Context } from "../../runtime/platform.js";
+
+/** Without `--engine`, a larger chain is sampled. Finding that out takes about a second. */
+const SMALL_CHAIN = { mostStates: 1_500_000, mostEdges: 10_000_000 };
+
+/** Answers properties of one chain. The chain is built at most once, so close it after use. */
+export class Engines {
+  readonly effort: Effort[] = [];
+  readonly warnings: Problem[] = [];
+  private space?: StateSpace;
+  private starts?: InitialState[];
+  private isLarge = false;
+  /** Why the whole chain could not be built. */
+  private failure?: Error;
+
+  constructor(
+    readonly chain: Chain,
+    private readonly options: Options & { seed: number },
+    private readonly context: Context,
+  ) {}
+
+  async answer(properties: Expression[]): Promise<Answer[]> {
+    const answers = new Array<Answer>(properties.length);
+    const sampled: number[] = [];
+    for (const [index, property] of properties.entries()) {
+      this.context.budget.restartClock();
+      try {
+        if (await this.shouldSample(property)) sampled.push(index);
+        else answers[index] = await this.solve(property);
+      } catch (error) {
+        answers[index] = answerOfFailure(error);
+      }
+    }
+    for (let first = 0; first < sampled.length; first += MOST_QUANTITIES) {
+      const batch = sampled.slice(first, first + MOST_QUANTITIES);
+      const found = await this.sample(batch.map((index) => properties[index] as Query));
+      batch.forEach((index, place) => (answers[index] = found[place]));
+    }
+    return answers;
+  }
+
+  close(): void {
+    this.space?.matrix.close();
+  }
+
+  private initial(): InitialState[] {
+    return (this.starts ??= initialStates(this.chain, this.context.budget));
+  }
+
+  private async shouldSample(property: Expression): Promise<boolean> {
+    const { engine, samples, width, method } = this.options;
+    if (engine === "exact") return false;
+    const hasOneStart = Array.isArray(this.chain.initial) || this.initial().length === 1;
+    const quantity = hasOneStart
+      ? quantityOf(property)
+      : "an init block of several states gives no distribution to sample";
+    if (typeof quantity === "string") {
+      if (engine === "sample") throw new InputError(`${quantity}; use --engine exact`);
+      return false;
+    }
+    if (engine === "sample" || (samples ?? width ?? method) !== undefined) return true;
+    try {
+      if (!this.isLarge) await this.build(SMALL_CHAIN);
+    } catch (error) {
+      if (!(error instanceof LimitReached) || error.limit === "cancelled") throw error;
+      this.isLarge = true;
+    }
+    return this.isLarge;
+  }
+
+  private async build(limits?: typeof SMALL_CHAIN): Promise<StateSpace> {
+    if (this.space) return this.space;
+    if (this.failure) throw this.failure;
+    const started = performance.now();
+    try {
+      this.space = await StateSpace.build(this.chain, { starts: this.initial(), ...limits }, this.context);
+    } catch (error) {
+      if (!limits) this.failure = error as Error;
+      throw error;
+    }
+    const { states, bytes } = this.space.census;
+    this.effort.push({ method: "building the chain", seconds: secondsSince(started), states, bytes });
+    this.warnings.push(...deadlockWarnings(this.space.census));
+    return this.space;
+  }
+
+  private async solve(property: Expression): Promise<Answer> {
+    const space = await this.build();
+    const started = performance.now();
+    const answer = await answerExactly(space, property, this.options.examples ?? false);
+    this.effort.push({ method: answer.method!, seconds: secondsSince(started) });
+    return answer;
+  }
+
+  // A fault or a limit may be due to one of the queries alone, so each then gets its own paths and its own time.
+  private async sample(queries: Query[]): Promise<Answer[]> {
+    const { chain, options, context } = this;
+    const { estimate } = await import("../../engines/chains/sampling/estimate.js");
+    const quantities = queries.map((query) => quantityOf(query) as Quantity);
+    const plan = {
+      chain,
+      starts: this.initial(),
+      quantities,
+      seed: options.seed,
+      pathLength: options.pathLength ?? DEFAULT_PATH_LENGTH,
+    };
+    const started = performance.now();
+    context.budget.restartClock();
+    try {
+      const { answers, method } = await estimate(
+        plan,
+        queries.map(({ threshold }) => threshold),
+        options,
+        context,
+      );
+      this.effort.push({ method, seconds: secondsSince(started) });
+      return answers;
+    } catch (error) {
+      if (queries.length === 1) return [answerOfFailure(error)];
+      const answers: Answer[] = [];
+      for (const query of queries) answers.push(...(await this.sample([query])));
+      return answers;
+    }
+  }
+}
+
+export function answerOfFailure(failure: unknown): Answer {
+  const { error, verdict, reason } = resultOfFailure("", failure);
+  return error ? { error } : { verdict, reason };
+}
+
+export function deadlockWarnings({ deadlocks }: Census): Problem[] {
+  if (deadlocks === 0) return [];
+  return [{ message: `no command is enabled in ${counted(deadlocks, "state")}; a run that gets there stays there` }];
+}
+
+const secondsSince = (started: number): number => (performance.now() - started) / 1000;
