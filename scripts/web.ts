@@ -56,6 +56,8 @@ export async function buildForWeb(): Promise<void> {
       entryPoints: { worker: "src/entries/browser/worker.ts" },
       splitting: true,
       chunkNames: "worker-[name]-[hash]",
+      // The sniffer needs only the names of encodings, and not 85 kB of tables to decode them.
+      alias: { "@exodus/bytes/encoding.js": "@exodus/bytes/encoding-lite.js" },
       plugins: [
         generated("kernel-urls", /^#kernel-urls$/, `export default {${kernelUrls.join()}}`),
         // HiGHS names Node's modules in branches that a browser never takes.

@@ -60,7 +60,8 @@ export function logOfSize(bytes: number): string {
   const variants = ["ABCDF", "ACBDF", "ABCEF", "ACBEDF"].map((variant) => [...variant].map(event).join("\n"));
   const traces = Array.from(
     { length: Math.ceil(bytes / (variants.join("").length / variants.length + 60)) },
-    (_, index) => `<trace><string key="concept:name" value="case ${index}"/>${variants[index % variants.length]}</trace>`,
+    (_, index) =>
+      `<trace><string key="concept:name" value="case ${index}"/>${variants[index % variants.length]}</trace>`,
   );
   return `<log xes.version="1.0">\n${traces.join("\n")}\n</log>`;
 }

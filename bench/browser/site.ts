@@ -6,7 +6,12 @@ import type { AddressInfo } from "node:net";
 import { extname, join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-const MEDIA_TYPES: Record<string, string> = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+const MEDIA_TYPES: Record<string, string> = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+};
 const FOLDERS = { "/soundly/": "build/web", "/viewer/": "node_modules/bpmn-js/dist", "/": "examples" };
 
 export const STRICT_POLICY = { "Content-Security-Policy": "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'" };
@@ -53,7 +58,9 @@ export async function startSite(
     const content = contentOf(path);
     if (!content) return void response.writeHead(path === "/favicon.ico" ? 204 : 404).end();
     served.set(path, content);
-    response.writeHead(200, { ...headers, "Content-Type": MEDIA_TYPES[extname(path)] ?? "application/octet-stream" }).end(content);
+    response
+      .writeHead(200, { ...headers, "Content-Type": MEDIA_TYPES[extname(path)] ?? "application/octet-stream" })
+      .end(content);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   return {

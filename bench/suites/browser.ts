@@ -20,7 +20,9 @@ const suite: Suite = async function* () {
     yield await editToVerdict(browser, 11);
     yield await editToVerdict(browser, 25);
     yield await longestBlock(browser);
-    yield await kernelSpeed(browser, "explicit search of 2,097,152 states", "explore", switchesNet(21), { engine: "explicit" });
+    yield await kernelSpeed(browser, "explicit search of 2,097,152 states", "explore", switchesNet(21), {
+      engine: "explicit",
+    });
   } finally {
     await browser.close();
   }
@@ -28,7 +30,11 @@ const suite: Suite = async function* () {
 
 export default suite;
 
-async function onPage(browser: Browser, pages: Record<string, string>, measure: (page: Page, site: Site) => Promise<Row>): Promise<Row> {
+async function onPage(
+  browser: Browser,
+  pages: Record<string, string>,
+  measure: (page: Page, site: Site) => Promise<Row>,
+): Promise<Row> {
   const [site, page] = await Promise.all([startSite(pages), browser.newPage()]);
   try {
     await page.goto(site.url);
@@ -103,12 +109,21 @@ function longestBlock(browser: Browser): Promise<Row> {
   });
 }
 
-function kernelSpeed(browser: Browser, name: string, task: "check" | "explore", model: soundly.Input, given: soundly.Options): Promise<Row> {
+function kernelSpeed(
+  browser: Browser,
+  name: string,
+  task: "check" | "explore",
+  model: soundly.Input,
+  given: soundly.Options,
+): Promise<Row> {
   const options = { ...given, threads: 1 };
   return onPage(browser, LIBRARY_PAGE, async (page) => {
     const inNode = await timed(() => soundly[task](model, options));
-    const inPage = await timed(() => page.evaluate<soundly.Report>(`soundly.${task}(...${JSON.stringify([model, options])})`));
-    if (inPage.value.error || JSON.stringify(inPage.value.results) !== JSON.stringify(inNode.value.results)) throw new Error(`${name}: the answers differ`);
+    const inPage = await timed(() =>
+      page.evaluate<soundly.Report>(`soundly.${task}(...${JSON.stringify([model, options])})`),
+    );
+    if (inPage.value.error || JSON.stringify(inPage.value.results) !== JSON.stringify(inNode.value.results))
+      throw new Error(`${name}: the answers differ`);
     const share = inNode.seconds / inPage.seconds;
     return {
       name: `${name}, in Chromium`,

@@ -27,14 +27,26 @@ test("serves the workbench on loopback, under a strict policy", async () => {
   expect((await ask("/highs.wasm?no-inline", "HEAD")).headers["content-type"]).toBe("application/wasm");
 });
 
-test.each(["/../cli.js", "/%2e%2e/cli.js", "/..%2f..%2fpackage.json", "/..\\cli.js", "//index.html", "/examples", "/%", "/%00"])(
-  "hands out nothing for %s",
-  async (path) => expect((await ask(path)).statusCode).toBe(404),
-);
+test.each([
+  "/../cli.js",
+  "/%2e%2e/cli.js",
+  "/..%2f..%2fpackage.json",
+  "/..\\cli.js",
+  "//index.html",
+  "/examples",
+  "/%",
+  "/%00",
+])("hands out nothing for %s", async (path) => expect((await ask(path)).statusCode).toBe(404));
 
 test("accepts no uploads", async () => expect((await ask("/", "POST")).statusCode).toBe(405));
 
 test("says when its port is taken or makes no sense", () => {
-  expect(soundly("ui", "--port", url.port)).toMatchObject({ status: 2, stderr: expect.stringContaining("it is in use") });
-  expect(soundly("ui", "--port", "70000")).toMatchObject({ status: 2, stderr: expect.stringContaining("--port must be") });
+  expect(soundly("ui", "--port", url.port)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("it is in use"),
+  });
+  expect(soundly("ui", "--port", "70000")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("--port must be"),
+  });
 });

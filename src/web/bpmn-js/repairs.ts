@@ -74,12 +74,17 @@ export class Repairs {
           .replaceElement(shape(edit.element), { type: TYPES[edit.to] } as never);
         break;
       case "add-node": {
+        const { node, at, attached } = edit;
         const beside = shape(edit.beside);
+        const type = attached ? "bpmn:BoundaryEvent" : TYPES[node];
+        const trigger = node === "timer" && { eventDefinitionType: "bpmn:TimerEventDefinition" };
         const { x, y } = middleOf(beside);
-        const type = TYPES[edit.node];
-        const trigger = edit.node === "timer" && { eventDefinitionType: "bpmn:TimerEventDefinition" };
-        const node = { type, businessObject: businessObject(type), ...trigger };
-        modeling.createShape(node, edit.at ?? { x: x + STEP_ASIDE, y: y + STEP_ASIDE }, beside.parent as Parent);
+        const position =
+          at ?? (attached ? { x, y: beside.y + beside.height } : { x: x + STEP_ASIDE, y: y + STEP_ASIDE });
+        const target = (attached ? beside : beside.parent) as Parent;
+        modeling.createShape({ type, businessObject: businessObject(type), ...trigger }, position, target, {
+          attach: attached,
+        });
         break;
       }
       case "add-flow": {

@@ -14,11 +14,14 @@ test.each(["docs/browser.md"])("the example in %s runs as written", async (path)
   const [, example] = /```html\n(.*?)```/s.exec(readFileSync(path, "utf8"));
   const { page } = await host({ "/index.html": example }, { headers: {} });
   await answerTo(page, "sound").toEqual(["violated"]);
-  await texts(page, "title").toEqual(["sound: violated"]);
+  await texts(page, "head > title").toEqual(["sound: violated"]);
 });
 
 test.each(["claim.yawl", "diagram.bpmn"])("a page that checks %s loads at most 150 kB", async (file) => {
-  const pages = { "/index.html": `${ELEMENT}<soundly-check src="/${file}"></soundly-check>`, "/diagram.bpmn": deadlocking };
+  const pages = {
+    "/index.html": `${ELEMENT}<soundly-check src="/${file}"></soundly-check>`,
+    "/diagram.bpmn": deadlocking,
+  };
   const { page, site } = await host(pages);
   await answerTo(page, "sound").toContain("violated");
   await page.locator(".at-fault").first().waitFor();
@@ -47,8 +50,12 @@ test("the element takes text, follows its attributes, and names a file that is m
 /** A Vite project that has the package installed, and no configuration. */
 function viteProject() {
   const root = scratchFolder();
-  for (const path of ["package.json", "build/web"]) cpSync(path, join(root, "node_modules/soundly", path), { recursive: true });
-  writeFileSync(join(root, "index.html"), '<soundly-check></soundly-check><script type="module" src="/main.js"></script>');
+  for (const path of ["package.json", "build/web"])
+    cpSync(path, join(root, "node_modules/soundly", path), { recursive: true });
+  writeFileSync(
+    join(root, "index.html"),
+    '<soundly-check></soundly-check><script type="module" src="/main.js"></script>',
+  );
   writeFileSync(
     join(root, "main.js"),
     `import { check } from "soundly";
@@ -60,7 +67,7 @@ function viteProject() {
 }
 
 async function expectBothChecks(page) {
-  await texts(page, "title").toEqual(["holds"]);
+  await texts(page, "head > title").toEqual(["holds"]);
   await answerTo(page, "sound").toEqual(["violated"]);
 }
 
@@ -71,7 +78,9 @@ test("a site built by Vite works under the strict policy", async () => {
 });
 
 test("Vite's development server works", async () => {
-  const server = await (await import("vite")).createServer({ ...viteProject(), server: { host: "127.0.0.1", port: 0 } });
+  const server = await (
+    await import("vite")
+  ).createServer({ ...viteProject(), server: { host: "127.0.0.1", port: 0 } });
   onTestFinished(() => server.close());
   await expectBothChecks(await visit((await server.listen()).resolvedUrls.local[0]));
 });

@@ -31,16 +31,19 @@ test.each([false, true])("gives the Reports that Node gives (cross-origin isolat
 
 test("reads Files, streams and archives, and writes to sinks", async () => {
   const { page } = await host(LIBRARY_PAGE);
-  const { reports, written } = await page.evaluate(async (numbers) => {
-    const { info, convert } = window.soundly;
-    const bytes = Uint8Array.from(numbers);
-    const file = new File([bytes], "log.xes.gz");
-    const inputs = [file, bytes, { name: "stream", content: file.stream() }, file.slice(0, -20)];
-    const pieces = [];
-    await convert(file, { to: "csv", output: (piece) => pieces.push(piece) });
-    // More tasks than there are workers.
-    return { reports: await Promise.all([...inputs, bytes].map((input) => info(input))), written: pieces.join("") };
-  }, [...gzipSync(log.content)]);
+  const { reports, written } = await page.evaluate(
+    async (numbers) => {
+      const { info, convert } = window.soundly;
+      const bytes = Uint8Array.from(numbers);
+      const file = new File([bytes], "log.xes.gz");
+      const inputs = [file, bytes, { name: "stream", content: file.stream() }, file.slice(0, -20)];
+      const pieces = [];
+      await convert(file, { to: "csv", output: (piece) => pieces.push(piece) });
+      // More tasks than there are workers.
+      return { reports: await Promise.all([...inputs, bytes].map((input) => info(input))), written: pieces.join("") };
+    },
+    [...gzipSync(log.content)],
+  );
   const expected = answers(await node.info(log));
   const [cutOff] = reports.splice(3, 1);
   expect(reports.map((report) => answers(report))).toEqual([expected, expected, expected, expected]);
@@ -55,7 +58,11 @@ test("reports progress, stops on request, and works on afterwards", async () => 
     async ([large, small]) => {
       const { explore } = window.soundly;
       const stop = new AbortController();
-      const searching = await explore(large, { engine: "explicit", signal: stop.signal, onProgress: () => stop.abort() });
+      const searching = await explore(large, {
+        engine: "explicit",
+        signal: stop.signal,
+        onProgress: () => stop.abort(),
+      });
       // A stream that never delivers leaves the task no chance to heed the signal.
       const stalled = { name: "stalled", content: new ReadableStream() };
       const waiting = await explore(stalled, { signal: AbortSignal.timeout(20) });

@@ -12,12 +12,20 @@ export async function closeBrowser() {
 
 /** Opens a page, which fails its test if it throws, breaks its security policy or asks another origin for anything. */
 export async function visit(url, options = {}) {
-  const page = await (await (browser ??= launchChromium())).newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  const page = await (
+    await (browser ??= launchChromium())
+  ).newPage({ viewport: { width: 1280, height: 800 }, ...options });
   page.setDefaultTimeout(PATIENCE_MILLISECONDS);
   const complaints = [];
   page.on("pageerror", (error) => complaints.push(error.message));
-  page.on("console", (message) => /Content Security Policy|<\w+> attribute/.test(message.text()) && complaints.push(message.text()));
-  page.on("request", (request) => new URL(request.url()).origin === new URL(url).origin || complaints.push(request.url()));
+  page.on(
+    "console",
+    (message) => /Content Security Policy|<\w+> attribute/.test(message.text()) && complaints.push(message.text()),
+  );
+  page.on(
+    "request",
+    (request) => new URL(request.url()).origin === new URL(url).origin || complaints.push(request.url()),
+  );
   onTestFinished(async () => {
     await page.close();
     expect(complaints).toEqual([]);
@@ -42,7 +50,9 @@ export const upload = (name, text) => ({ name, mimeType: "application/octet-stre
 
 /** Polls until the text of all that a selector finds meets an expectation. */
 export const texts = (page, selector) =>
-  expect.poll(async () => (await page.locator(selector).allTextContents()).map((text) => text.trim()), { timeout: PATIENCE_MILLISECONDS });
+  expect.poll(async () => (await page.locator(selector).allTextContents()).map((text) => text.trim()), {
+    timeout: PATIENCE_MILLISECONDS,
+  });
 
 /** The verdict or value that a page shows for a property. */
 export const answerTo = (page, property) => texts(page, `.results tr:has(th:text-is(${JSON.stringify(property)})) td`);

@@ -7,7 +7,8 @@ import { answers } from "../../support/product.js";
 import { answerTo, attributes, host, openWorkbench, texts, upload } from "./pages.js";
 
 const MARKUP = `"'><img src=x onerror=alert(1)></title></svg></script><b id="injected">`;
-const deadlocking = (name) => blocksDiagram(1, name).replace('parallelGateway id="split0"', 'exclusiveGateway id="split0"');
+const deadlocking = (name) =>
+  blocksDiagram(1, name).replace('parallelGateway id="split0"', 'exclusiveGateway id="split0"');
 
 async function download(page, label) {
   await page.getByRole("button", { name: "Download" }).click();
@@ -82,7 +83,13 @@ test("names full of markup stay text, on the page and in the report that it hand
     expect(await page.locator("#injected, img[src=x]").count()).toBe(0);
   };
   const page = await openWorkbench();
-  await page.setInputFiles("#files", upload("<img src=x>.bpmn", deadlocking(() => escapeXml(MARKUP))));
+  await page.setInputFiles(
+    "#files",
+    upload(
+      "<img src=x>.bpmn",
+      deadlocking(() => escapeXml(MARKUP)),
+    ),
+  );
   await expectText(page);
   await texts(page, "#name").toEqual(["<img src=x>.bpmn"]);
 
