@@ -16,8 +16,8 @@ async function modellerWith(xml, config) {
 }
 
 const savedXml = (page) => page.evaluate(async () => (await window.modeller.saveXML({ format: true })).xml);
-/** The opening tags. Editing adds the references back to flows, which the diagram was given without, and undoing reorders. */
-const savedTags = async (page) => (await savedXml(page)).match(/<(?!incoming|outgoing)\w[^>]*?(?= ?\/?>)/g).sort();
+/** The tags that have ids, sorted. After any edit and its undo, bpmn-js has reordered them and spelt out labels' places. */
+const savedTags = async (page) => (await savedXml(page)).match(/<[\w:]+ id=[^>]*?(?= ?\/?>)/g).sort();
 const tokens = (page) => attributes(page, ".soundly-marks .token circle", "cx");
 
 test("marks a fault as it is drawn, plays its run, repairs it and undoes the repair", async () => {
