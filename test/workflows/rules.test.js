@@ -113,6 +113,13 @@ describe("FOR, where its published condition is too weak", () => {
     expect([judge(original).sound, judge(model).sound]).toEqual([false, false]);
   });
 
+  test("one case at a time is enough, whatever runs beside it", () => {
+    const block = ["T: e -> or a,b", "U: or a,b -> x"];
+    const tasks = sketch("S: i -> e,w", ...block, "F: x -> o ! w,W", "W: w -> o ! e,T,a,b,U,x,F");
+    const { original, model, rules } = reducedBy(["FOR"], tasks);
+    expect([rules.length, judge(original).sound, judge(model).sound]).toEqual([1, true, true]);
+  });
+
   test("nested OR-joins in a loop wait for each other", () => {
     const outer = ["A: xor i,r -> or a,b", "D: or a,e -> xor r,o"];
     const { original, model } = reducedBy(

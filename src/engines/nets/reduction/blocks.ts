@@ -2,6 +2,9 @@
 import { type Graph, type Node, remaining, type Routing } from "./graph.js";
 import { MOST_ARCS, type Rule } from "./worklist.js";
 
+/** Each costs a search of the reduced net. */
+const MOST_BLOCKS_TRACED = 64;
+
 /** Whether a condition leads from one task to one task, and is cancelled just when the first is. */
 function isPrivate(condition: Node, opening: Node): boolean {
   return condition.inputs.size === 1 && condition.outputs.size === 1 && condition.sharesRegions(opening);
@@ -63,10 +66,23 @@ export function thinOrJoinInputs(join: Node, graph: Graph): boolean {
 }
 
 /**
- * Whether a reduced net never has more than one token. An OR-join can merge two cases that are in its block at once,
- * and other OR-joins look ahead through it as if it multiplied tokens. No local condition rules out either. But a block
- * that was fused into such a net lies on a place invariant with one token, and then neither can matter.
+ * Whether no OR-join is left, and at most one token is ever in or on its way to each block that lost one. An OR-join can
+ * merge two cases that are in its block at once, and other OR-joins look ahead through it as if it multiplied tokens.
+ * No local condition rules out either, but with one token neither can matter.
  */
 export function isSingleThreaded(graph: Graph): boolean {
-  return remaining(graph.transitions).every((task) => task.splitsAs("xor") && !isOrJoin(task));
+  const tasks = remaining(graph.transitions);
+  if (tasks.some(isOrJoin)) return false;
+  if (tasks.every((task) => task.splitsAs("xor"))) return true;
+  const blocks = [...remaining(graph.places), ...tasks].filter(({ hidesOrJoin }) => hidesOrJoin);
+  return blocks.length <= MOST_BLOCKS_TRACED && blocks.every(hasOneThread);
+}
+
+/** Whether no task can send two tokens toward a node at once. */
+function hasOneThread(node: Node): boolean {
+  const upstream = new Set([node]);
+  for (const { inputs } of upstream) for (const input of inputs.all()) upstream.add(input);
+  const forks = ({ isPlace, split, outputs }: Node): boolean =>
+    !isPlace && split !== "xor" && outputs.all().filter((output) => upstream.has(output)).length > 1;
+  return ![...upstream].some(forks);
 }

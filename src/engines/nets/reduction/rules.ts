@@ -31,5 +31,5 @@ export const yawlRules = (): Rule[] => [
   { name: "FOR", at: "transition", apply: fuseOrBlock },
 ];
 
-/** The rules whose work stands only if the net ends up single-threaded. */
+/** The rules whose work stands only if `isSingleThreaded` holds in the end. */
 export const OR_JOIN_RULES = ["FIE", "FOR"];
