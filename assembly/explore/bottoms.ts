@@ -11,6 +11,7 @@ import { choicesOf, examine, fire, masks, maskWords, nextTransition, NO_TRANSITI
 import { expanded } from "./search";
 import { noteLost } from "./sightings";
 import { Status } from "./status";
+import { nodes, stubbornSet } from "./stubborn";
 
 const SETTLED: u32 = 0xffffffff;
 
@@ -47,6 +48,7 @@ export function startBottoms(newMarks: usize, newScratch: usize): void {
 export function advanceBottoms(allowance: u32, newVisits: usize, capacity: u32): Status {
   visits = newVisits;
   let examined = SETTLED;
+  let fired = masks;
   for (let step: u32 = 0; step < allowance; step++) {
     if (visited == capacity) return Status.Full;
     if (visited == 0) {
@@ -55,8 +57,12 @@ export function advanceBottoms(allowance: u32, newVisits: usize, capacity: u32):
       enter(unsettled - 1);
     }
     const visit = visitAt(current);
-    if (visit.state != examined) examine(recordAt((examined = visit.state)));
-    if (takeNextEdge(visit)) {
+    if (visit.state != examined) {
+      examined = visit.state;
+      examine(recordAt(examined));
+      fired = nodes != 0 ? stubbornSet(recordAt(examined)) : masks;
+    }
+    if (takeNextEdge(visit, fired)) {
       follow(visit);
     } else if (visit.low < current) {
       current = visit.parent;
@@ -91,9 +97,9 @@ function enter(state: u32): void {
   store<u32>(marks + state * 4, visited);
 }
 
-function takeNextEdge(visit: Visit): bool {
+function takeNextEdge(visit: Visit, fired: usize): bool {
   if (visit.transition != NO_TRANSITION && visit.choice++ < choicesOf(visit.transition)) return true;
-  visit.transition = nextTransition(masks, visit.transition + 1);
+  visit.transition = nextTransition(fired, visit.transition + 1);
   visit.choice = 1;
   return visit.transition != NO_TRANSITION;
 }

@@ -1,6 +1,8 @@
-export { indexRecords, intern, placeStore, storedCount } from "../shared/store";
+export { indexRecords, placeStore, storedCount } from "../shared/store";
 export { advanceBottoms, startBottoms } from "./bottoms";
 export { placeNet } from "./net";
-export { advance, edgeCount, expandedCount, findParent, overflowingState, placeSearch } from "./search";
+export { advance, begin, edgeCount, expandedCount, findParent, overflowingState, placeSearch, receive } from "./search";
 export { placeSightings } from "./sightings";
 export { hopeFrom } from "./hope";
+export { placeOutboxes } from "./outboxes";
+export { placeStubborn } from "./stubborn";

@@ -9,8 +9,10 @@
 // size at each block's start, which the host keeps, tells the block in which any state's parent lies.
 import { BATCH, count, hasRoom, internBatch, keyWords, recordAt, recordBytes, sameKey } from "../shared/store";
 import { choicesOf, examine, fire, masks, nextTransition, NO_TRANSITION, transitionWords, wordAt } from "./net";
+import { post, shards } from "./outboxes";
 import { noteLost, noteSeen } from "./sightings";
 import { Status } from "./status";
+import { nodes, stubbornSet } from "./stubborn";
 
 const BLOCK: u32 = 128;
 
@@ -30,6 +32,19 @@ export function placeSearch(newAwake: usize, sleeps: bool, newBatch: usize): voi
   awake = newAwake;
   rowMask = sleeps ? 0xffff : 0;
   batch = newBatch;
+}
+
+/** Takes the record at the start of the batch as the initial state. */
+export function begin(): void {
+  batched = 1;
+  flush();
+}
+
+/** Stores records that shards have posted. Needs room for all. */
+export function receive(first: usize, records: u32): void {
+  for (let done: u32 = 0; done < records; done += BATCH) {
+    internBatch(first + done * recordBytes, min(BATCH, records - done), internedNumbers);
+  }
 }
 
 export function expandedCount(): u32 {
@@ -93,7 +108,7 @@ export function overflowingState(): u32 {
 @inline
 function expand(record: usize): i64 {
   const keyBytes = keyWords * 8;
-  const row = awake + (load<u16>(record + keyBytes) & rowMask) * transitionWords * 8;
+  const row = nodes != 0 ? stubbornSet(record) : awake + (load<u16>(record + keyBytes) & rowMask) * transitionWords * 8;
   let found: i64 = 0;
   for (let word: u32 = 0; word < transitionWords; word++) {
     const enabled = wordAt(masks, word);
@@ -114,8 +129,9 @@ function expand(record: usize): i64 {
 }
 
 function flush(): bool {
-  if (!hasRoom(batched)) return false;
-  internBatch(batch, batched, internedNumbers);
+  if (shards != 0) post(batch, batched);
+  else if (hasRoom(batched)) internBatch(batch, batched, internedNumbers);
+  else return false;
   work -= batched;
   batched = 0;
   return true;

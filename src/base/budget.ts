@@ -54,10 +54,12 @@ export class Budget {
 
   /** Accounts for memory about to be used, or throws LimitReached. */
   claim(bytes: number): void {
-    if (bytes > this.bytesLeft) {
-      throw new LimitReached("memory", `the memory limit of ${this.megabytes} MB was reached; raise it with --memory`);
-    }
+    if (bytes > this.bytesLeft) throw this.memoryLimit();
     this.heldBytes += bytes;
+  }
+
+  memoryLimit(): LimitReached {
+    return new LimitReached("memory", `the memory limit of ${this.megabytes} MB was reached; raise it with --memory`);
   }
 
   release(bytes: number): void {

@@ -2,6 +2,7 @@ import type { Figure } from "../base/figure.js";
 import type { Outcome } from "../base/report.js";
 import type { Chain } from "../engines/chains/chain.js";
 import type { Log } from "../engines/mining/log.js";
+import type { ProcessTree } from "../engines/mining/process-tree.js";
 import type { NetModel } from "../engines/nets/model.js";
 import type { Simulation } from "../engines/simulation/simulator.js";
 import type { TimedModel } from "../engines/timed/model.js";
@@ -49,6 +50,8 @@ export interface Contents {
   chain?(constants?: ReadonlyMap<string, number | boolean>): Promise<Chain>;
   timed?(): Promise<TimedModel>;
   log?(): Promise<Log>;
+  /** The process tree that a mined net was made from. */
+  tree?(): Promise<ProcessTree>;
   simulation?(): Promise<Simulation>;
   /** Adds proved repairs to the findings of a check, and gives the text with the best of them applied. */
   repair?(checked: Outcome): Promise<string | undefined>;

@@ -11,6 +11,7 @@ export interface TextStyle {
 
 const LONGEST_RUN = 24;
 const LONGEST_TABLE = 60;
+const WIDEST_CELL = 140;
 /** A search is worth a line of its own from this long on. */
 const NOTABLE_SECONDS = 0.05;
 const INDENT = "  ";
@@ -48,7 +49,7 @@ class TextView {
       );
       for (const finding of findings) if (finding.scope === scope) this.finding(depth, finding, true);
     }
-    for (const figure of figures) this.figure(figure);
+    for (const figure of figures) if (this.style.verbose || !figure.detail) this.figure(figure);
     if (!error) this.footer();
     return `${this.lines.join("\n")}\n`;
   }
@@ -111,7 +112,7 @@ class TextView {
   private table({ columns, rows }: Table): void {
     const shown = this.style.verbose ? rows : rows.slice(0, LONGEST_TABLE);
     const cells = [columns, ...shown].map((row) =>
-      row.map((cell) => (typeof cell === "number" ? formatNumber(cell) : plain(cell ?? "-"))),
+      row.map((cell) => (typeof cell === "number" ? formatNumber(cell) : this.clipped(plain(cell ?? "-")))),
     );
     const widths = columns.map((_, column) =>
       cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
@@ -124,6 +125,10 @@ class TextView {
       this.add(2, index === 0 ? this.tint("dim", line.join("  ").trimEnd()) : line.join("  ").trimEnd());
     });
     if (shown.length < rows.length) this.add(2, `… ${rows.length - shown.length} more rows; --verbose shows all`);
+  }
+
+  private clipped(text: string): string {
+    return this.style.verbose || text.length <= WIDEST_CELL ? text : `${text.slice(0, WIDEST_CELL - 1)}…`;
   }
 
   private footer(): void {

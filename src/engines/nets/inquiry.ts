@@ -33,6 +33,8 @@ export interface Inquiry {
   /** Its OR-joins have their guards. */
   readonly net: Net;
   readonly goals: readonly Goal[];
+  /** Whether one method was forced, so that no other takes turns with it. */
+  readonly isAlone?: boolean;
   /** Whether a goal is unanswered and still wanted. */
   isOpen(goal: Goal): boolean;
   /** Records a proved answer. The first answer to a goal stands. */

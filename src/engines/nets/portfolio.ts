@@ -38,6 +38,10 @@ export class Portfolio implements Inquiry {
     return this.turns.effort;
   }
 
+  get isAlone(): boolean {
+    return this.strategy.engine !== undefined;
+  }
+
   isOpen(goal: Goal): boolean {
     return this.wanted.has(goal) && !this.answers.has(goal);
   }

@@ -1,12 +1,10 @@
-import { InputError, LimitReached } from "../../../base/errors.js";
-import type { Table } from "../../../base/figure.js";
 import type { Effort, Outcome, Result } from "../../../base/report.js";
 import type { Context } from "../../../runtime/platform.js";
-import type { NetModel, Reduction } from "../model.js";
+import type { NetModel } from "../model.js";
 import type { NetOptions } from "../options.js";
 import type { Strategy } from "../portfolio.js";
 import { Checker, type Question } from "./checker.js";
-import { IMPLIED_BY_SOUNDNESS } from "./claims.js";
+import { ReducedCheck } from "./reduced.js";
 
 export type CheckOptions = NetOptions & Strategy;
 
@@ -45,20 +43,22 @@ export async function checkModels(
     }
     if (timesEach) context.budget.restartClock();
     for (const property of properties) for (const each of cases) results.push(...(await each.resultsFor(property)));
-    return { results, effort: cases.flatMap((each) => each.effort), figures: cases.flatMap((each) => each.figures) };
+    return {
+      results,
+      effort: cases.flatMap((each) => each.effort),
+      figures: cases.flatMap((each) => each.reduced.figures),
+    };
   } finally {
     for (const each of cases) await each.close();
   }
 }
 
-/** One model under way. A reduced model goes first: if it is sound, the original needs no search for all that implies. */
+/** One model under way. What holds of its reduced model needs no search of the original. */
 class Case {
   readonly size: number;
-  readonly figures: Table[] = [];
+  readonly reduced: ReducedCheck;
   private readonly model: NetModel;
   private readonly questions: Question[];
-  private readonly reducedEffort: Effort[] = [];
-  private reducedResult?: Promise<Result | undefined>;
   private checker?: Checker;
 
   constructor(
@@ -69,73 +69,38 @@ class Case {
     this.model = model;
     this.questions = questions;
     this.size = model.net.places.length + model.net.transitions.length;
+    this.reduced = new ReducedCheck(model, questions, options, context);
   }
 
   get effort(): Effort[] {
-    return [...this.reducedEffort, ...(this.checker?.effort ?? [])];
+    return [...this.reduced.effort, ...(this.checker?.effort ?? [])];
   }
 
   async work(property: string): Promise<void> {
     const question = this.questions.find((each) => each.property === property);
     if (!question) return;
-    const isSound = (await (this.reducedResult ??= this.checkReduced()))?.verdict === "holds";
-    if (isSound && isImplied(question)) return;
-    const open = this.questions.filter((each) => !(isSound && isImplied(each)));
-    await (this.checker ??= new Checker(this.model, open, this.options, this.context)).work(question);
+    if ((await this.reduced.decide(question))?.verdict === "holds") this.checker?.drop(question);
+    else
+      await (this.checker ??= new Checker(this.model, this.questionsFrom(question), this.options, this.context)).work(
+        question,
+      );
   }
 
   async resultsFor(property: string): Promise<Result[]> {
     const question = this.questions.find((each) => each.property === property);
     if (!question) return [];
-    const result = await this.resultOf(question);
+    const reduced = await this.reduced.decide(question);
+    const own = reduced?.verdict === "holds" ? reduced : await this.checker!.resultOf(question);
+    const result = own.verdict === "unknown" ? (reduced ?? own) : own;
     return [this.model.qualify?.(result) ?? result];
   }
 
-  private async resultOf(question: Question): Promise<Result> {
-    const { property } = question;
-    const reduced = await this.reducedResult;
-    if (reduced?.verdict === "holds" && isImplied(question)) return { ...reduced, property };
-    const result = await this.checker!.resultOf(question);
-    return result.verdict === "unknown" && property === "sound" && reduced?.verdict === "violated" ? reduced : result;
-  }
-
   async close(): Promise<void> {
+    await this.reduced.close();
     await this.checker?.close();
   }
 
-  private async checkReduced(): Promise<Result | undefined> {
-    const { model, options, context } = this;
-    const { reduce = "both" } = options;
-    if (!model.reduce || !model.completion || reduce === "none" || !this.questions.some(isImplied)) return undefined;
-    const started = performance.now();
-    const reduction = await model.reduce(reduce).catch((error: unknown) => {
-      if (error instanceof LimitReached) return undefined;
-      throw error;
-    });
-    if (!reduction?.rules.some(({ fired }) => fired > 0)) return undefined;
-    this.reducedEffort.push({ method: "reduction", scope: model.scope, seconds: (performance.now() - started) / 1000 });
-    this.figures.push(tableOf(reduction, model.scope));
-
-    const sound = { property: "sound" };
-    const checker = new Checker(reduction.model, [sound], options, context);
-    try {
-      await checker.work(sound);
-      const { verdict, method } = await checker.resultOf(sound, false);
-      return { ...sound, scope: model.scope, verdict, method: `reduction; ${method}` };
-    } catch (error) {
-      if (error instanceof InputError) return undefined;
-      throw error;
-    } finally {
-      for (const effort of checker.effort)
-        this.reducedEffort.push({ ...effort, scope: model.scope, method: `${effort.method} of the reduced net` });
-      await checker.close();
-    }
+  private questionsFrom(first: Question): Question[] {
+    return this.questions.filter((question) => question === first || !this.reduced.hasDecided(question));
   }
-}
-
-const isImplied = ({ property, formula }: Question): boolean => !formula && IMPLIED_BY_SOUNDNESS.includes(property);
-
-function tableOf({ rules }: Reduction, scope: string | undefined): Table {
-  const rows = rules.filter(({ fired }) => fired > 0).map(({ rule, fired, removed }) => [rule, fired, removed]);
-  return { kind: "table", title: "Reductions", scope, columns: ["rule", "times applied", "elements removed"], rows };
 }

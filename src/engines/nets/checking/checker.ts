@@ -74,6 +74,11 @@ export class Checker {
     }
   }
 
+  /** Spends no more work on a question. */
+  drop(question: Question): void {
+    this.pending.delete(question);
+  }
+
   /** What is known of a question by now. Without `explains` it has no findings. */
   async resultOf(question: Question, explains = true): Promise<Result> {
     const { property, formula } = question;

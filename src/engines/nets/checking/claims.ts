@@ -50,19 +50,15 @@ const COMPOSITES: Record<string, CommonClaim[]> = {
   "weakly-sound": ["can-end", "proper-completion", "no-dead-tasks"],
 };
 
-/** The properties that hold in every sound model. */
-export const IMPLIED_BY_SOUNDNESS = [
-  "sound",
-  "option-to-complete",
-  "proper-completion",
-  "no-dead-tasks",
-  "no-deadlock",
-  "weakly-sound",
-];
-
 /** The names of the properties that can be asked of a model. */
 export function propertyNames(model: NetModel): string[] {
-  return [...new Set([...IMPLIED_BY_SOUNDNESS, "safe", "live", ...Object.keys(model.properties ?? {})])];
+  return [
+    ...new Set([
+      ...Object.keys(COMPOSITES),
+      ...Object.keys(commonDuties).filter((name) => name !== "can-end"),
+      ...Object.keys(model.properties ?? {}),
+    ]),
+  ];
 }
 
 /** Makes each claim about a model once, so that the properties that share it share its goals. */

@@ -2,81 +2,70 @@ import type { Expression } from "../../../base/expression.js";
 import { assemble, startModel } from "../../../runtime/assemble.js";
 import { startKernel } from "../../../runtime/kernel.js";
 import type { Context } from "../../../runtime/platform.js";
-import { StateStore, type StoreExports } from "../../../runtime/state-store.js";
+import { StateStore } from "../../../runtime/state-store.js";
 import { Workspace } from "../../../runtime/workspace.js";
-import type { Census, Slices } from "../inquiry.js";
-import type { Firing, Marking, Net, Run } from "../net.js";
+import type { Census } from "../inquiry.js";
+import type { Marking, Net } from "../net.js";
 import { compileExaminer, wordsFor } from "./examine.js";
 import { compileFiring } from "./firing.js";
+import { BATCH, BLOCK, type Kernel, NEVER, STATUSES } from "./kernel.js";
 import type { Layout } from "./layout.js";
+import { Outboxes } from "./outboxes.js";
 import { awakeRows } from "./sleep.js";
+import { writeStubbornNodes } from "./stubborn-tables.js";
 
-/** The exports of assembly/explore. */
-interface Kernel extends StoreExports {
-  intern(record: number): number;
-  placeNet(masks: number, transitionWords: number, maskWords: number, rules: number, words: number): void;
-  placeSightings(unseen: number, firstSeen: number, recurring: number, firstLost: number): void;
-  placeSearch(awake: number, sleeps: boolean, batch: number): void;
-  advance(allowance: number, blockEnds: number): number;
-  expandedCount(): number;
-  edgeCount(): bigint;
-  overflowingState(): number;
-  findParent(state: number, block: number, step: number): void;
-  hopeFrom(state: number, bit: number, marks: number, queue: number, capacity: number, scratch: number): number;
-  startBottoms(marks: number, scratch: number): void;
-  advanceBottoms(allowance: number, visits: number, capacity: number): number;
-}
-
-interface Model {
-  mostInPlace: WebAssembly.Global;
-  mostInMarking: WebAssembly.Global;
-}
-
-// These mirror the kernel.
-const STATUSES = ["done", "more", "full", "overflow"] as const;
-const HOPES = ["lost", "alive", "unknown"] as const;
-const BLOCK = 128;
-const BATCH = 256;
-const VISIT_BYTES = 20;
-const NEVER = 0xffffffff;
-
-/** Instructions in a slice, and what one state costs beside being examined. */
-const SLICE_COST = 4e7;
+/** Instructions in a slice; what one state costs beside being examined; and how much dearer a stubborn set makes it. */
+const SLICE_COST = 2e7;
 const STATE_COST = 100;
+const STUBBORN_FACTOR = 6;
 const FIRST_ALLOWANCE = 2048;
-/** How many states one question about a fatal step may search. */
-const MOST_STATES_FOR_HOPE = 200_000;
+/** Shards take short slices, so that they keep each other supplied. */
+const SHARD_ALLOWANCE = 16384;
 
-export interface Watches {
+/** What a search is to look for, and how. It is plain data. */
+export interface Plan {
   /** Each gets a bit of the masks, after those of the transitions. */
-  conditions: Expression[];
+  conditions?: Expression[];
   /** The bits for which `firstLost` is wanted. */
-  recurring: number[];
+  recurring?: number[];
   /** Whether `census` is wanted. */
-  counting: boolean;
+  counting?: boolean;
+  /** Fires only stubborn sets: those that keep these conditions reachable or, if there is none, every deadlock. */
+  stubborn?: Expression[];
+  /** Makes this explorer one of so many, whose successors go to outboxes. */
+  shards?: number;
 }
 
 /** The bit of the masks that stands for `conditions[index]`. A transition's bit is its number. */
 export const conditionBit = (net: Net, index: number): number => 64 * wordsFor(net.transitions.length) + index;
 
+/** The most successors that one block of states can have. */
+export function mostSuccessorsOfBlock({ transitions }: Net): number {
+  return BLOCK * transitions.reduce((sum, { orSplit }) => sum + 2 ** (orSplit?.length ?? 1) - 1, 0);
+}
+
 /** A breadth-first search of a net in one Layout. States are numbered in the order found, which no Layout changes. */
 export class Explorer {
-  private readonly kernel: Kernel;
-  private readonly model: Model;
-  private readonly store: StateStore;
-  private readonly fullAllowance: number;
-  private readonly bits: number;
-  private readonly regions: Record<"firstSeen" | "firstLost" | "blockEnds" | "scratch", number>;
+  readonly kernel: Kernel;
+  readonly store: StateStore;
+  readonly outboxes?: Outboxes;
+  /** The work of a full slice, in states and successors. */
+  readonly allowance: number;
+  /** Room for a state or for the masks. */
+  readonly scratch: number;
   /** The number of states stored by the end of each block. */
-  private readonly blockEnds: number[] = [];
-  private allowance = FIRST_ALLOWANCE;
+  readonly blockEnds: number[] = [];
   closed = false;
+  private readonly model: Record<"mostInPlace" | "mostInMarking", WebAssembly.Global>;
+  private readonly bits: number;
+  private readonly regions: Record<"firstSeen" | "firstLost" | "blockEnds", number>;
+  private nextAllowance = FIRST_ALLOWANCE;
 
-  static async start(net: Net, layout: Layout, watches: Watches, context: Context): Promise<Explorer> {
+  static async start(net: Net, layout: Layout, plan: Plan, context: Context): Promise<Explorer> {
     const module = await context.platform.loadKernel("explore");
     const workspace = new Workspace(context.budget);
     try {
-      return new Explorer(net, layout, watches, module, workspace, context);
+      return new Explorer(net, layout, plan, module, workspace, context);
     } catch (error) {
       workspace.close();
       throw error;
@@ -84,11 +73,11 @@ export class Explorer {
   }
 
   private constructor(
-    private readonly net: Net,
+    readonly net: Net,
     private readonly layout: Layout,
-    { conditions, recurring, counting }: Watches,
+    { conditions = [], recurring = [], counting = false, stubborn, shards }: Plan,
     module: WebAssembly.Module,
-    private readonly workspace: Workspace,
+    readonly workspace: Workspace,
     private readonly context: Context,
   ) {
     const errors: Error[] = [];
@@ -96,36 +85,41 @@ export class Explorer {
     const firing = compileFiring(net, layout, workspace, errors);
     this.model = startModel(assemble(examiner.text + firing.text), workspace, errors);
     const kernel = (this.kernel = startKernel<Kernel>(module, workspace, { model: this.model }));
-    this.fullAllowance = Math.ceil(SLICE_COST / (STATE_COST + examiner.cost));
+    const transitionWords = wordsFor(net.transitions.length);
+    kernel.placeNet(examiner.masks, transitionWords, examiner.maskWords, firing.rules, layout.words);
+
+    const stateCost = (STATE_COST + examiner.cost) * (stubborn ? STUBBORN_FACTOR : 1);
+    this.allowance = Math.min(Math.ceil(SLICE_COST / stateCost), shards ? SHARD_ALLOWANCE : Infinity);
     this.bits = 64 * examiner.maskWords;
+    this.scratch = workspace.allocate(8 * Math.max(2, layout.words, examiner.maskWords));
+    this.regions = this.placeSightings(recurring);
 
     const recordBytes = 8 * layout.words + 2;
-    const never = new Uint32Array(this.bits).fill(NEVER);
     const batch = workspace.allocate(BATCH * recordBytes + 8);
-    const { rows, sleeps } = awakeRows(net);
-    this.regions = {
-      firstSeen: workspace.put(never),
-      firstLost: workspace.put(never),
-      blockEnds: workspace.allocate(4 * Math.ceil(this.fullAllowance / BLOCK)),
-      scratch: workspace.allocate(8 * Math.max(2, layout.words, examiner.maskWords)),
-    };
-    const recurringBits = new Int32Array(this.bits / 32);
-    for (const bit of recurring) recurringBits[bit >> 5] |= 1 << bit;
-    const unseen = workspace.put(new Int32Array(this.bits / 32).fill(-1));
-    kernel.placeNet(examiner.masks, wordsFor(net.transitions.length), examiner.maskWords, firing.rules, layout.words);
-    kernel.placeSightings(unseen, this.regions.firstSeen, workspace.put(recurringBits), this.regions.firstLost);
-    kernel.placeSearch(workspace.put(rows), sleeps, batch);
+    if (stubborn) {
+      const nodes = writeStubbornNodes(net, layout, stubborn, workspace);
+      kernel.placeStubborn(nodes, net.transitions.length, stubborn.length, workspace.allocate(4 * 8 * transitionWords));
+      kernel.placeSearch(0, false, batch);
+    } else {
+      const { rows, sleeps } = awakeRows(net);
+      kernel.placeSearch(workspace.put(rows), sleeps, batch);
+    }
+    if (shards) {
+      this.outboxes = new Outboxes(workspace, shards, recordBytes * (1 + this.allowance + mostSuccessorsOfBlock(net)));
+      kernel.placeOutboxes(shards, this.outboxes.ends);
+    }
     this.store = new StateStore(kernel, workspace, layout.words, recordBytes);
     layout.add(workspace.view(BigUint64Array, batch, layout.words), net.initial.entries());
-    kernel.intern(batch);
+    kernel.begin();
   }
 
   get states(): number {
     return this.store.count;
   }
 
-  get bytes(): number {
-    return this.store.bytes;
+  /** How many states have been found but not expanded. */
+  get waiting(): number {
+    return this.states - this.kernel.expandedCount();
   }
 
   /** The state at which `advance` reported an overflow. */
@@ -136,37 +130,22 @@ export class Explorer {
   /** Does one slice. The first ones are short, so that early answers come early. */
   advance(): "done" | "more" | "overflow" {
     const { kernel, workspace, regions, blockEnds } = this;
-    const status = STATUSES[kernel.advance(Math.min(this.allowance, this.fullAllowance), regions.blockEnds)];
-    const finished = Math.floor(kernel.expandedCount() / BLOCK) - blockEnds.length;
-    blockEnds.push(...workspace.view(Uint32Array, regions.blockEnds, finished));
-    if (status === "more") this.allowance *= 2;
+    const status = STATUSES[kernel.advance(Math.min(this.nextAllowance, this.allowance), regions.blockEnds)];
+    if (!this.outboxes) {
+      const finished = Math.floor(kernel.expandedCount() / BLOCK) - blockEnds.length;
+      blockEnds.push(...workspace.view(Uint32Array, regions.blockEnds, finished));
+    }
+    if (status === "more") this.nextAllowance *= 2;
     if (status !== "full") return status;
     this.store.grow(this.context.budget);
     return "more";
   }
 
-  /** Looks for bottom components among the states expanded so far, which adds to `firstLost`. */
-  async *findBottoms(): Slices {
-    const { kernel, workspace } = this;
-    const marks = workspace.allocate(4 * kernel.expandedCount());
-    try {
-      let capacity = 1024;
-      let visits = workspace.allocate(capacity * VISIT_BYTES);
-      kernel.startBottoms(marks, this.regions.scratch);
-      for (let done = 0; ; done += this.fullAllowance) {
-        const status = STATUSES[kernel.advanceBottoms(this.fullAllowance, visits, capacity)];
-        if (status === "done") return;
-        if (status === "more") {
-          yield { activity: "looking for traps", done, unit: "steps" };
-        } else {
-          const larger = Math.min(2 * capacity, kernel.expandedCount() + 1);
-          visits = workspace.grow(visits, capacity * VISIT_BYTES, larger * VISIT_BYTES);
-          capacity = larger;
-        }
-      }
-    } finally {
-      if (!this.closed) workspace.freeFrom(marks);
-    }
+  /** Stores records that lie end to end in the workspace. */
+  receive(address: number, bytes: number): void {
+    const records = bytes / this.store.recordBytes;
+    while (this.store.capacity - this.states < records) this.store.grow(this.context.budget);
+    this.kernel.receive(address, records);
   }
 
   /** The first state found that has one of these bits. */
@@ -179,62 +158,37 @@ export class Explorer {
     return this.firstOf(this.regions.firstLost, [bit]);
   }
 
-  private firstOf(region: number, bits: number[]): number | undefined {
-    const states = this.workspace.view(Uint32Array, region, this.bits);
-    const first = bits.reduce((least, bit) => Math.min(least, states[bit]), NEVER);
-    return first === NEVER ? undefined : first;
-  }
-
   markingAt(state: number): Marking {
     const { records, recordBytes } = this.store;
     const key = this.workspace.view(Uint8Array, records + state * recordBytes, 8 * this.layout.words).slice();
     return this.layout.unpack(new BigUint64Array(key.buffer));
   }
 
-  /** A shortest run to a state, or undefined if it has more than `longest` steps. */
-  runTo(state: number, longest = Infinity): Run | undefined {
-    const firings: Firing[] = [];
-    for (const { firing } of this.stepsBackFrom(state)) if (firings.push(firing) > longest) return undefined;
-    return { firings: firings.reverse() };
-  }
-
-  /** For a state that has lost a bit, the index of the step of `runTo` that lost it, if that is quick to find. */
-  fatalStep(state: number, bit: number): number | undefined {
-    const { kernel, workspace } = this;
-    const capacity = Math.min(this.states + 1, MOST_STATES_FOR_HOPE);
-    if (workspace.bytesLeft < this.states + 8 * capacity) return undefined;
-    const marks = workspace.allocate(this.states);
-    const queue = workspace.allocate(4 * capacity);
-    const steps = [...this.stepsBackFrom(state)];
-    let hope = "lost";
-    const fromEnd = steps.findIndex(({ parent }) => {
-      hope = HOPES[kernel.hopeFrom(parent, bit, marks, queue, capacity, this.regions.scratch)];
-      return hope !== "lost";
-    });
-    workspace.freeFrom(marks);
-    return hope === "alive" ? steps.length - 1 - fromEnd : undefined;
-  }
-
-  private *stepsBackFrom(state: number): Generator<{ parent: number; firing: Firing }> {
-    const { blockEnds, regions } = this;
-    for (let child = state, block = blockEnds.length; child > 0;) {
-      while (block > 0 && blockEnds[block - 1] > child) block--;
-      this.kernel.findParent(child, block, regions.scratch);
-      const [parent, transition, choice] = this.workspace.view(Uint32Array, regions.scratch, 3);
-      const outputs = this.net.transitions[transition].orSplit?.filter((_, index) => (choice >> index) & 1);
-      yield { parent, firing: { transition, ...(outputs && { outputs }) } };
-      child = parent;
-    }
-  }
-
-  census(): Census {
+  census(): Census & { bytes: number } {
     const maxTokensInMarking = Number(this.model.mostInMarking.value);
     const maxTokensInPlace = Math.max(Number(this.model.mostInPlace.value), Math.min(1, maxTokensInMarking));
-    return { states: BigInt(this.states), edges: this.kernel.edgeCount(), maxTokensInPlace, maxTokensInMarking };
+    const edges = this.kernel.edgeCount();
+    return { states: BigInt(this.states), edges, maxTokensInPlace, maxTokensInMarking, bytes: this.store.bytes };
   }
 
   close(): void {
     this.closed = true;
     this.workspace.close();
+  }
+
+  private placeSightings(recurring: number[]): Explorer["regions"] {
+    const { workspace, bits } = this;
+    const [firstSeen, firstLost] = [0, 1].map(() => workspace.put(new Uint32Array(bits).fill(NEVER)));
+    const recurringBits = new Int32Array(bits / 32);
+    for (const bit of recurring) recurringBits[bit >> 5] |= 1 << bit;
+    const unseen = workspace.put(new Int32Array(bits / 32).fill(-1));
+    this.kernel.placeSightings(unseen, firstSeen, workspace.put(recurringBits), firstLost);
+    return { firstSeen, firstLost, blockEnds: workspace.allocate(4 * Math.ceil(this.allowance / BLOCK)) };
+  }
+
+  private firstOf(region: number, bits: number[]): number | undefined {
+    const states = this.workspace.view(Uint32Array, region, this.bits);
+    const first = bits.reduce((least, bit) => Math.min(least, states[bit]), NEVER);
+    return first === NEVER ? undefined : first;
   }
 }

@@ -27,18 +27,23 @@ export interface Unit {
   value: bigint;
 }
 
+export interface LayoutData {
+  places: number;
+  fields: Field[];
+  /** An invariant for each place that has no field. */
+  leftOut: Invariant[];
+}
+
 /** How markings are packed into 64-bit words. A state is linear in its marking, so firing adds a constant to it. */
 export class Layout {
   readonly words: number;
+  readonly fields: Field[];
   private readonly homes = new Map<number, { field: Field; code?: number }>();
   private readonly determined: Map<number, Invariant>;
 
-  /** `leftOut` holds an invariant for each place that has no field. */
-  constructor(
-    private readonly places: number,
-    readonly fields: Field[],
-    leftOut: Invariant[],
-  ) {
+  constructor(readonly data: LayoutData) {
+    const { fields, leftOut } = data;
+    this.fields = fields;
     this.words = fields.reduce((words, { word }) => Math.max(words, word + 1), 1);
     this.determined = new Map(leftOut.map((invariant) => [invariant.own, invariant]));
     for (const field of fields) {
@@ -88,7 +93,7 @@ export class Layout {
   }
 
   unpack(state: BigUint64Array): Marking {
-    const marking = new Array<number>(this.places).fill(0);
+    const marking = new Array<number>(this.data.places).fill(0);
     for (const { word, shift, bits, places, firstCode } of this.fields) {
       const value = Number(BigInt.asUintN(bits, state[word] >> BigInt(shift)));
       if (firstCode === undefined) marking[places[0]] = value;

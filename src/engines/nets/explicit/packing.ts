@@ -28,7 +28,11 @@ export class Packing {
   private widenings = 0;
   layout: Layout;
 
-  constructor(private readonly net: Net) {
+  /** With `storesAll`, no place that can be marked is left out. */
+  constructor(
+    private readonly net: Net,
+    private readonly storesAll = false,
+  ) {
     const sets = exclusiveSets(net);
     this.shared = sharedSlots(net, sets);
     const isShared = new Set(sets.flat());
@@ -77,10 +81,10 @@ export class Packing {
       mayOverflow: this.bounds[place] >= 2 ** bits,
     }));
     const slots = inOrderOfUse([...this.shared, ...counts], this.net);
-    const leftOut = this.worthLeavingOut(slots);
+    const leftOut = this.storesAll ? [] : this.worthLeavingOut(slots);
     const fields = fieldsFor(without(slots, leftOut), true);
     const zeros = this.unmarkable.map((own) => ({ own, weights: new Map([[own, 1]]), total: 0 }));
-    return new Layout(this.net.places.length, fields, [...zeros, ...leftOut]);
+    return new Layout({ places: this.net.places.length, fields, leftOut: [...zeros, ...leftOut] });
   }
 
   // Working a place out costs time in every state, so only as many are left out as it takes to save whole words.

@@ -6,7 +6,9 @@ import { enablingOf, holdsIn } from "../conditions.js";
 import type { Marking, Net } from "../net.js";
 import { findPump, type Pump } from "../pump.js";
 import { fire } from "../replay.js";
-import { Explorer, type Watches } from "./explorer.js";
+import { Explorer, type Plan } from "./explorer.js";
+import { runTo } from "./graph.js";
+import type { Layout } from "./layout.js";
 import { Packing } from "./packing.js";
 
 /** The most places and transitions that one compiled function can examine. */
@@ -21,24 +23,28 @@ export class Search {
   pump?: Pump;
   private nextLookForPump = 0;
 
-  static async start(net: Net, watches: Watches, context: Context): Promise<Search> {
+  static async start(net: Net, plan: Plan, context: Context): Promise<Search> {
     if (net.places.length + net.transitions.length > LARGEST_NET) {
       throw new LimitReached(
         "size",
         `explicit search takes nets of at most ${grouped(LARGEST_NET)} places and transitions`,
       );
     }
-    const packing = new Packing(net);
-    return new Search(net, watches, context, packing, await Explorer.start(net, packing.layout, watches, context));
+    const packing = new Packing(net, plan.stubborn !== undefined);
+    return new Search(net, plan, context, packing, await Explorer.start(net, packing.layout, plan, context));
   }
 
   private constructor(
     private readonly net: Net,
-    private readonly watches: Watches,
+    readonly plan: Plan,
     private readonly context: Context,
     private readonly packing: Packing,
     public explorer: Explorer,
   ) {}
+
+  get layout(): Layout {
+    return this.packing.layout;
+  }
 
   get progress(): Progress {
     return { activity: "exploring", done: this.explorer.states, unit: "states" };
@@ -46,18 +52,23 @@ export class Search {
 
   /** Does one slice, and tells whether the search is complete. `explorer` may be another afterwards. */
   async advance(): Promise<boolean> {
-    const { explorer, net, packing } = this;
+    const { explorer, layout } = this;
     const status = explorer.advance();
     if (status === "overflow") {
       this.lookForPump(explorer.overflowing);
-      packing.widen(fullestSuccessors(net, explorer.markingAt(explorer.overflowing)), explorer.states > EARLY_STATES);
-      explorer.close();
-      this.explorer = await Explorer.start(net, packing.layout, this.watches, this.context);
+      await this.widen(explorer.markingAt(explorer.overflowing), explorer.states > EARLY_STATES);
     } else if (status === "more" && explorer.states >= this.nextLookForPump) {
       this.nextLookForPump = 4 * explorer.states;
-      if (packing.layout.fields.some(({ mayOverflow }) => mayOverflow)) this.lookForPump(explorer.states - 1);
+      if (layout.fields.some(({ mayOverflow }) => mayOverflow)) this.lookForPump(explorer.states - 1);
     }
     return status === "done";
+  }
+
+  /** Starts over with fields that hold the successors of `marking`. */
+  async widen(marking: Marking, late: boolean): Promise<void> {
+    this.packing.widen(fullestSuccessors(this.net, marking), late);
+    this.explorer.close();
+    this.explorer = await Explorer.start(this.net, this.layout, this.plan, this.context);
   }
 
   close(): void {
@@ -65,7 +76,7 @@ export class Search {
   }
 
   private lookForPump(state: number): void {
-    const run = this.pump ? undefined : this.explorer.runTo(state, LONGEST_RUN_FOR_PUMP);
+    const run = this.pump ? undefined : runTo(this.explorer, state, LONGEST_RUN_FOR_PUMP);
     if (run) this.pump = findPump(this.net, run);
   }
 }

@@ -1,0 +1,102 @@
+// What the shards of one search share: a ring of parcels from each to each other, and a few counters.
+
+const PARCELS_IN_RING = 64;
+const NAP_MILLISECONDS = 0.1;
+/** The 32-bit words of a ring's header: parcels written, parcels read, and the size of each. */
+const HEADER_WORDS = 2 + PARCELS_IN_RING;
+const [WRITTEN, READ, SIZES] = [0, 1, 2];
+/** The counters: parcels under way plus shards at work, and whether to stop. */
+const [UNFINISHED, STOPPED, COUNTERS] = [0, 1, 2];
+
+/** All that a thread needs to join an Exchange. */
+export interface ExchangeData {
+  buffer: SharedArrayBuffer | ArrayBuffer;
+  shards: number;
+  parcelBytes: number;
+  /** How many flags the shards may raise. */
+  flags: number;
+}
+
+export class Exchange {
+  private readonly words: Int32Array;
+  private readonly parcels: Uint8Array;
+
+  /** Every shard starts out at work. */
+  static create(shards: number, parcelBytes: number, flags: number, isShared: boolean): Exchange {
+    const bytes = 4 * wordCount(shards, flags) + shards * shards * PARCELS_IN_RING * parcelBytes;
+    const exchange = new Exchange({
+      buffer: isShared ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes),
+      shards,
+      parcelBytes,
+      flags,
+    });
+    exchange.words[UNFINISHED] = shards;
+    return exchange;
+  }
+
+  constructor(readonly data: ExchangeData) {
+    this.words = new Int32Array(data.buffer, 0, wordCount(data.shards, data.flags));
+    this.parcels = new Uint8Array(data.buffer, this.words.byteLength);
+  }
+
+  /** Whether the search was stopped, or no shard is at work and no parcel under way. Only work makes parcels. */
+  get isOver(): boolean {
+    return Atomics.load(this.words, STOPPED) !== 0 || Atomics.load(this.words, UNFINISHED) === 0;
+  }
+
+  stop(): void {
+    Atomics.store(this.words, STOPPED, 1);
+  }
+
+  /** A shard goes back to work before it takes a parcel. */
+  setWorking(isWorking: boolean): void {
+    Atomics.add(this.words, UNFINISHED, isWorking ? 1 : -1);
+  }
+
+  raise(flag: number): void {
+    Atomics.store(this.words, COUNTERS + flag, 1);
+  }
+
+  isRaised(flag: number): boolean {
+    return Atomics.load(this.words, COUNTERS + flag) !== 0;
+  }
+
+  /** Sends one parcel, unless the ring is full. */
+  send(from: number, to: number, parcel: Uint8Array): boolean {
+    const header = this.headerOf(from, to);
+    const written = Atomics.load(this.words, header + WRITTEN);
+    if (written - Atomics.load(this.words, header + READ) === PARCELS_IN_RING) return false;
+    this.parcels.set(parcel, this.offsetOf(from, to, written));
+    this.words[header + SIZES + (written % PARCELS_IN_RING)] = parcel.length;
+    Atomics.add(this.words, UNFINISHED, 1);
+    Atomics.store(this.words, header + WRITTEN, written + 1);
+    return true;
+  }
+
+  /** Hands the oldest parcel of a ring to `use`, and tells whether there was one. */
+  take(from: number, to: number, use: (parcel: Uint8Array) => void): boolean {
+    const header = this.headerOf(from, to);
+    const read = Atomics.load(this.words, header + READ);
+    if (read === Atomics.load(this.words, header + WRITTEN)) return false;
+    const offset = this.offsetOf(from, to, read);
+    use(this.parcels.subarray(offset, offset + this.words[header + SIZES + (read % PARCELS_IN_RING)]));
+    Atomics.store(this.words, header + READ, read + 1);
+    Atomics.sub(this.words, UNFINISHED, 1);
+    return true;
+  }
+
+  /** Leaves the core to others for a moment. Only a thread that shares the search has anything to wait for. */
+  nap(): void {
+    if (!(this.data.buffer instanceof ArrayBuffer)) Atomics.wait(this.words, STOPPED, 0, NAP_MILLISECONDS);
+  }
+
+  private headerOf(from: number, to: number): number {
+    return COUNTERS + this.data.flags + (from * this.data.shards + to) * HEADER_WORDS;
+  }
+
+  private offsetOf(from: number, to: number, parcel: number): number {
+    return ((from * this.data.shards + to) * PARCELS_IN_RING + (parcel % PARCELS_IN_RING)) * this.data.parcelBytes;
+  }
+}
+
+const wordCount = (shards: number, flags: number): number => COUNTERS + flags + shards * shards * HEADER_WORDS;

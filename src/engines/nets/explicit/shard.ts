@@ -1,0 +1,131 @@
+import type { Context } from "../../../runtime/platform.js";
+import type { Census } from "../inquiry.js";
+import type { Marking, Net } from "../net.js";
+import { Exchange, type ExchangeData } from "./exchange.js";
+import { Explorer, type Plan } from "./explorer.js";
+import { Layout, type LayoutData } from "./layout.js";
+
+/** One thread's part of a search, as plain data. */
+export interface ShardOrder {
+  net: Net;
+  layout: LayoutData;
+  plan: Plan;
+  /** Flag N is raised when a state has one of the bits `wanted[N]`. */
+  wanted: number[][];
+  exchange: ExchangeData;
+  own: number[];
+}
+
+export interface ShardReport {
+  census: Census & { bytes: number };
+  /** A marking whose successors did not fit their fields. */
+  overflow?: Marking;
+}
+
+/** An Explorer that stores its share of the states, and trades the others' through an Exchange. It never blocks. */
+export class Shard {
+  private isWorking = true;
+  /** How much of each outbox has been sent. */
+  private readonly sent: number[];
+  private overflow?: Marking;
+
+  static async startAll(order: ShardOrder, context: Context, started: Shard[]): Promise<void> {
+    const { net, layout, plan, exchange, own } = order;
+    for (const number of own) {
+      const explorer = await Explorer.start(net, new Layout(layout), { ...plan, shards: exchange.shards }, context);
+      started.push(new Shard(number, explorer, new Exchange(exchange), order.wanted));
+    }
+  }
+
+  private constructor(
+    private readonly number: number,
+    readonly explorer: Explorer,
+    private readonly exchange: Exchange,
+    private readonly wanted: number[][],
+  ) {
+    this.sent = new Array<number>(exchange.data.shards).fill(0);
+  }
+
+  get report(): ShardReport {
+    return { census: this.explorer.census(), overflow: this.overflow };
+  }
+
+  /** Does a little work, and tells whether there was any. */
+  step(): boolean {
+    const { explorer, exchange } = this;
+    const received = this.collect();
+    if (!this.isWorking || !this.deliver()) return received;
+    if (explorer.waiting === 0) {
+      exchange.setWorking((this.isWorking = false));
+      return received;
+    }
+    if (explorer.advance() === "overflow") {
+      this.overflow = explorer.markingAt(explorer.overflowing);
+      exchange.stop();
+    }
+    for (const [flag, bits] of this.wanted.entries()) {
+      if (!exchange.isRaised(flag) && explorer.firstSeen(bits) !== undefined) exchange.raise(flag);
+    }
+    return true;
+  }
+
+  private collect(): boolean {
+    const { explorer, exchange, number } = this;
+    const { inbox } = explorer.outboxes!;
+    let received = false;
+    const store = (parcel: Uint8Array): void => {
+      if (!this.isWorking) exchange.setWorking((this.isWorking = true));
+      explorer.workspace.view(Uint8Array, inbox, parcel.length).set(parcel);
+      explorer.receive(inbox, parcel.length);
+    };
+    for (const from of this.sent.keys()) while (exchange.take(from, number, store)) received = true;
+    return received;
+  }
+
+  // Empties the outboxes as far as the rings have room, and tells whether that was all.
+  private deliver(): boolean {
+    const { explorer, exchange, number, sent } = this;
+    const outboxes = explorer.outboxes!;
+    let isAll = true;
+    for (const to of sent.keys()) {
+      const { address, bytes } = outboxes.contents(to);
+      while (to !== number && sent[to] < bytes) {
+        const parcel = explorer.workspace.view(
+          Uint8Array,
+          address + sent[to],
+          Math.min(bytes - sent[to], exchange.data.parcelBytes),
+        );
+        if (!exchange.send(number, to, parcel)) break;
+        sent[to] += parcel.length;
+      }
+      isAll &&= to === number || sent[to] === bytes;
+    }
+    if (!isAll) return false;
+    const own = outboxes.contents(number);
+    explorer.receive(own.address, own.bytes);
+    outboxes.clear();
+    sent.fill(0);
+    return true;
+  }
+}
+
+/** Lets each of a thread's shards do a step, or naps if none can. */
+export function stepAll(shards: Shard[], exchange: Exchange): void {
+  if (!shards.map((shard) => shard.step()).includes(true)) exchange.nap();
+}
+
+/** The job of a worker: it runs its shards until the search is finished or stopped. */
+export async function runShards(order: ShardOrder, context: Context): Promise<ShardReport[]> {
+  const exchange = new Exchange(order.exchange);
+  const shards: Shard[] = [];
+  try {
+    await Shard.startAll(order, context, shards);
+    while (!exchange.isOver) stepAll(shards, exchange);
+    return shards.map(({ report }) => report);
+  } catch (error) {
+    exchange.stop();
+    throw error;
+  } finally {
+    for (const { explorer } of shards) explorer.close();
+  }
+}
