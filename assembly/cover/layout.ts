@@ -9,15 +9,15 @@ export class Tokens {
 
 export const TOKENS_BYTES: u32 = 8;
 
-/** A minimal marking from which a target can be covered. Its `size` Tokens follow it. */
+/** A marking that the search has kept. Its `size` Tokens follow it. */
 @unmanaged
 export class Member {
   priority: f64;
   /** Its children in the queue. */
   left: usize;
   right: usize;
-  /** The member that firing `rule` here covers, or 0 for a target. */
-  successor: usize;
+  /** The member whose expansion by `rule` gave this one, or 0. */
+  parent: usize;
   rule: u32;
   /** Where its path ends in the antichain. */
   leaf: usize;

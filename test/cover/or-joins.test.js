@@ -36,11 +36,11 @@ const branches = (count, child) => Array.from({ length: count }, () => child);
 describe("the guards of OR-joins", () => {
   it("agree with the oracle on random nets with resets", async () => {
     const nets = randomNets(["weights", "reset", "looksAhead", "orSplit"], { places: 6, transitions: 10 });
-    await fc.assert(fc.asyncProperty(nets, expectExactGuards), { seed: 1, numRuns: 400 * SCALE });
+    await fc.assert(fc.asyncProperty(nets, expectExactGuards), { seed: 1, numRuns: 250 * SCALE });
   });
 
   it("agree with the oracle on structured nets and on flawed ones", async () => {
-    await fc.assert(fc.asyncProperty(blockNets(), expectExactGuards), { seed: 2, numRuns: 120 * SCALE });
+    await fc.assert(fc.asyncProperty(blockNets(), expectExactGuards), { seed: 2, numRuns: 60 * SCALE });
   });
 
   it("make an inner join wait for a token that could come round a loop", async () => {

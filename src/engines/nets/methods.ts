@@ -33,6 +33,12 @@ export const methods: Entry<Method>[] = [
     waits: 6,
     load: async () => (await import("./coverability/method.js")).coverability,
   },
+  {
+    name: "forward coverability",
+    engine: "coverability",
+    waits: 9,
+    load: async () => (await import("./coverability/forward.js")).forwardCoverability,
+  },
 ];
 
 /** Counts a state space, or proves it infinite. It throws LimitReached if it cannot take the net. */

@@ -42,9 +42,9 @@ async function withGuards(net: Net, joins: number[], context: Context): Promise<
 
   const unstructured = joins.filter((join) => !awaited.has(join));
   if (unstructured.length === 0) return { ...net, transitions };
-  const { BackwardSearch } = await import("./coverability/search.js");
+  const { CoverSearch } = await import("./coverability/search.js");
   const { LookAhead } = await import("./coverability/look-ahead.js");
-  const search = await BackwardSearch.open(context);
+  const search = await CoverSearch.open(context);
   try {
     const lookAhead = new LookAhead(net, redundant, search, context);
     for (const join of unstructured) {

@@ -6,9 +6,9 @@ import { quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import { atLeast, empty, marked } from "../conditions.js";
 import type { Net } from "../net.js";
-import { relaxationOf } from "./bounds.js";
+import { relaxationOf } from "./relaxation.js";
 import { byPlace, gainsOf, type Rule } from "./rules.js";
-import type { BackwardSearch, Bound } from "./search.js";
+import type { CoverSearch, Bound } from "./search.js";
 import type { Demand } from "./upward.js";
 
 /** Each subset of the inputs that can be lost on the way to another input takes a search. */
@@ -27,7 +27,7 @@ export class LookAhead {
   constructor(
     private readonly net: Net,
     redundant: Set<number>,
-    private readonly search: BackwardSearch,
+    private readonly search: CoverSearch,
     private readonly context: Context,
   ) {
     const { rules, bounds } = relaxationOf(net);
@@ -103,7 +103,7 @@ export class LookAhead {
   private async basisOf(target: number[]): Promise<Demand[]> {
     const { search } = this;
     search.clear();
-    let status = search.addTarget(new Map(target.map((place) => [place, 1])));
+    let status = search.addStart(new Map(target.map((place) => [place, 1])));
     while (status === "more") {
       await this.context.budget.pause();
       status = search.advance();

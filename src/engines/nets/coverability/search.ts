@@ -11,9 +11,17 @@ interface Kernel {
   placeBounds(region: number, places: number, bytes: number): void;
   addBound(limit: number, terms: number): number;
   addTerm(place: number, weight: number): void;
+  turnForwards(
+    rules: number,
+    ruleCount: number,
+    counters: number,
+    places: number,
+    targets: number,
+    widens: boolean,
+  ): void;
   clear(arena: number): void;
   endArena(end: number): void;
-  addTarget(size: number): number;
+  addStart(size: number): number;
   search(most: number, effort: number): number;
   work(): number;
   expansionCount(): number;
@@ -32,12 +40,17 @@ export interface Problem {
   rules: Rule[];
   /** By place. Infinity where any count is initial. */
   initial: number[];
-  /** By place, from 1 up. Markings whose tokens cost least are expanded first. */
+  /** By place, 1 by default. Markings whose tokens cost least are expanded first, and then the oldest. */
   costs?: number[];
   bounds: Bound[];
+  /** Turns the search forwards, for good. Its markings then hold what is lacking, as assembly/cover/forward.ts tells. */
+  forwards?: { caps: number[]; widens: boolean; targets: Demand[] };
 }
 
-/** From a marking that covers `from`, firing the rules in turn covers each `to`, the last of which is a target. */
+/**
+ * The way from the marking that ended a search to the one that it started with. In a backward search, firing the rules
+ * in turn from a marking that covers `from` covers each `to`.
+ */
 export interface Derivation {
   from: Demand;
   steps: { rule: Rule; to: Demand }[];
@@ -52,12 +65,13 @@ const FIRST_ARENA_BYTES = 1 << 14;
 const SPARE_BOUND_TERMS = 1 << 15;
 const WORD = 4;
 // Sizes and fields of the kernel's records, in words.
-const [PLACE, RULE, ARC, BOUND, TERM, SCRATCH] = [4, 3, 8, 6, 4, 5];
-const MEMBER = { successor: 4, rule: 5, size: 7, marking: 8 };
+const [PLACE, RULE, ARC, BOUND, TERM, SCRATCH] = [4, 3, 9, 6, 4, 5];
+const MEMBER = { parent: 4, rule: 5, size: 7, marking: 8 };
 
-/** A backward search, which serves one problem after another. */
-export class BackwardSearch {
+/** A search for coverability, which serves one problem after another. */
+export class CoverSearch {
   private rules: Rule[] = [];
+  private work = 0;
   private start = 0;
   private scratch = 0;
   private arena = 0;
@@ -68,15 +82,16 @@ export class BackwardSearch {
     private readonly workspace: Workspace,
   ) {}
 
-  static async open({ platform, budget }: Context): Promise<BackwardSearch> {
+  static async open({ platform, budget }: Context): Promise<CoverSearch> {
     const module = await platform.loadKernel("cover");
     const workspace = new Workspace(budget);
-    return new BackwardSearch(startKernel<Kernel>(module, workspace), workspace);
+    return new CoverSearch(startKernel<Kernel>(module, workspace), workspace);
   }
 
-  /** The kernel's steps so far, modulo 2^32. */
-  get work(): number {
-    return this.kernel.work() >>> 0;
+  /** The kernel's steps since this was last called. */
+  takeWork(): number {
+    const before = this.work;
+    return ((this.work = this.kernel.work()) - before) >>> 0;
   }
 
   get expanded(): number {
@@ -89,7 +104,8 @@ export class BackwardSearch {
     if (this.start) workspace.freeFrom(this.start);
     this.rules = problem.rules;
     this.start = workspace.allocate(places * PLACE * WORD);
-    this.writeNet(problem);
+    const addresses = this.writeNet(problem);
+    if (problem.forwards) this.turnForwards(problem.forwards, addresses);
     this.scratch = workspace.allocate(places * SCRATCH * WORD);
     kernel.placeNet(this.start, places, this.scratch);
     const boundWords = problem.bounds.reduce((words, { weights }) => words + BOUND + weights.size * TERM, places);
@@ -109,15 +125,15 @@ export class BackwardSearch {
     return true;
   }
 
-  /** Forgets all targets. A search that ended as "covered" must be cleared before it is used again. */
+  /** Forgets all markings. A search that ended as "covered" must be cleared before it is used again. */
   clear(): void {
     this.kernel.clear(this.arena);
   }
 
-  addTarget(target: Demand): Status {
-    const tokens = [...target].sort(([one], [other]) => one - other).flat();
+  addStart(marking: Demand): Status {
+    const tokens = [...marking].sort(([one], [other]) => one - other).flat();
     this.workspace.view(Uint32Array, this.scratch, tokens.length).set(tokens);
-    return this.withRoom(() => this.kernel.addTarget(target.size));
+    return this.withRoom(() => this.kernel.addStart(marking.size));
   }
 
   /** Expands up to `most` markings, but for no longer than a slice. */
@@ -144,7 +160,7 @@ export class BackwardSearch {
     const derivation: Derivation = { from: this.markingOf(member), steps: [] };
     for (;;) {
       const fields = this.workspace.view(Uint32Array, member, MEMBER.marking);
-      if (!(member = fields[MEMBER.successor])) return derivation;
+      if (!(member = fields[MEMBER.parent])) return derivation;
       derivation.steps.push({ rule: this.rules[fields[MEMBER.rule]], to: this.markingOf(member) });
     }
   }
@@ -157,7 +173,7 @@ export class BackwardSearch {
     for (;;) {
       const status = STATUSES[step()];
       if (status === "too large")
-        throw new LimitReached("size", "the token counts are too large for a backward search");
+        throw new LimitReached("size", "the token counts are too large for a coverability search");
       if (status !== "full") return status;
       const more = Math.max(FIRST_ARENA_BYTES, Math.min(this.arenaBytes, Math.floor(this.workspace.bytesLeft / 4)));
       this.workspace.grow(this.arena, this.arenaBytes, this.arenaBytes + more);
@@ -174,7 +190,14 @@ export class BackwardSearch {
     return marking;
   }
 
-  private writeNet({ rules, initial, costs }: Problem): void {
+  private turnForwards({ caps, widens, targets }: Required<Problem>["forwards"], rules: number[]): void {
+    const put = (words: number[]): number => this.workspace.put(Uint32Array.from(words));
+    const list = put([targets.length, ...targets.flatMap((target) => [target.size, ...[...target].flat()])]);
+    this.kernel.turnForwards(put(rules), rules.length, put(caps.flatMap((cap) => [cap, 0])), caps.length, list, widens);
+  }
+
+  // Gives the addresses of the rules.
+  private writeNet({ rules, initial, costs }: Problem): number[] {
     const base = this.workspace.allocate(0);
     const words: number[] = [];
     const addresses = rules.map((rule, number) => writeRule(rule, number, words, base));
@@ -188,6 +211,7 @@ export class BackwardSearch {
     });
     this.workspace.grow(base, 0, words.length * WORD);
     this.workspace.view(Uint32Array, base, words.length).set(words);
+    return addresses;
   }
 }
 
@@ -219,6 +243,7 @@ function writeRule(
       produced,
       list,
       (list += sources.length * WORD),
+      0,
       0,
       0,
     );

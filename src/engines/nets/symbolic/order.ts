@@ -3,18 +3,24 @@ import { variablesOf } from "../../../base/expression.js";
 import { inputsOf, type Net, outputsOf, type Transition } from "../net.js";
 
 const FORCE_ROUNDS = 60;
+/** FORCE stops after this many rounds without a gain. */
+const FORCE_PATIENCE = 6;
 
-/** Orders from the lowest level up, the most promising first. */
-export function ordersFor(net: Net): number[][] {
-  const groups = net.transitions.map(placesOf).filter(({ length }) => length > 1);
-  if (groups.length === 0) return [[...net.places.keys()]];
+/** The places of each transition that has several. */
+export function groupsOf(net: Net): number[][] {
+  return net.transitions.map(placesOf).filter(({ length }) => length > 1);
+}
+
+/** Orders that take little time to find, the most promising first. */
+export function quickOrders(net: Net, groups: number[][]): number[][] {
+  const given = [...net.places.keys()];
+  if (groups.length === 0) return [given];
   const flow = alongTheFlow(net);
   const fromFarEnd = byNarrowFront(net, groups, byNarrowFront(net, groups, flow[0]).at(-1)!);
-  const ranked = [flow, fromFarEnd, [...net.places.keys()]]
+  return [flow, fromFarEnd, given]
     .map((start) => force(start, groups))
-    .map((order) => ({ order, span: totalSpan(order, groups) }))
-    .sort((one, other) => one.span - other.span);
-  return ranked.flatMap(({ order }) => [order.toReversed(), order]);
+    .sort((one, other) => one.span - other.span)
+    .map(({ order }) => order.toReversed());
 }
 
 function placesOf(transition: Transition): number[] {
@@ -49,10 +55,10 @@ function alongTheFlow({ places, transitions, initial }: Net): number[] {
 
 // Greedily takes the place that leaves the fewest transitions with places on both sides, and the most recent on a tie.
 function byNarrowFront({ places }: Net, groups: number[][], first: number): number[] {
-  const groupsOf = places.map((): number[] => []);
-  groups.forEach((group, index) => group.forEach((place) => groupsOf[place].push(index)));
+  const groupsOn = places.map((): number[] => []);
+  groups.forEach((group, index) => group.forEach((place) => groupsOn[place].push(index)));
   const left = groups.map(({ length }) => length);
-  const gain = groupsOf.map(({ length }) => -length);
+  const gain = groupsOn.map(({ length }) => -length);
   const unplaced = new Set(places.keys());
   const front = new Set([first]);
   const order: number[] = [];
@@ -62,7 +68,7 @@ function byNarrowFront({ places }: Net, groups: number[][], first: number): numb
     order.push(best);
     unplaced.delete(best);
     front.delete(best);
-    for (const index of groupsOf[best]) {
+    for (const index of groupsOn[best]) {
       const opens = left[index]-- === groups[index].length;
       for (const place of groups[index].filter((each) => unplaced.has(each))) {
         gain[place] += Number(opens) + Number(left[index] === 1);
@@ -75,10 +81,10 @@ function byNarrowFront({ places }: Net, groups: number[][], first: number): numb
 }
 
 // FORCE (Aloul, Markov and Sakallah, 2003): each place moves to the mean centre of its transitions.
-function force(start: number[], groups: number[][]): number[] {
+function force(start: number[], groups: number[][]): { order: number[]; span: number } {
   let best = { order: start, span: totalSpan(start, groups) };
   let order = start;
-  for (let round = 0; round < FORCE_ROUNDS; round++) {
+  for (let round = 0, lastRound = FORCE_PATIENCE; round < lastRound; round++) {
     const positions = positionsIn(order);
     const [sums, counts] = [new Float64Array(order.length), new Int32Array(order.length)];
     for (const group of groups) {
@@ -92,9 +98,11 @@ function force(start: number[], groups: number[][]): number[] {
     const pulled = sums.map((sum, place) => (counts[place] > 0 ? sum / counts[place] : positions[place]));
     order = order.toSorted((one, other) => pulled[one] - pulled[other]);
     const span = totalSpan(order, groups);
-    if (span < best.span) best = { order, span };
+    if (span >= best.span) continue;
+    best = { order, span };
+    lastRound = Math.min(round + FORCE_PATIENCE, FORCE_ROUNDS);
   }
-  return best.order;
+  return best;
 }
 
 function positionsIn(order: number[]): Int32Array {

@@ -3,18 +3,18 @@ import { grouped } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Slices } from "../inquiry.js";
 import { type Feature, FEATURE_NAMES, featuresOf, type Net } from "../net.js";
-import { ordersFor } from "./order.js";
+import { annealed } from "./anneal.js";
+import { groupsOf, quickOrders } from "./order.js";
 import { StateSpace } from "./space.js";
 
 export const FEATURES: Feature[] = ["reset", "inhibit", "guard", "orJoin", "orSplit"];
 /** Operations recurse once for each place, and the stack holds no more. */
 const MOST_PLACES = 2500;
 const FIRST_TURN_SLICES = 16;
-const GROWTH_OF_TURNS = 1.3;
 
 /**
  * The reachable markings, which the caller must close. No estimate tells the best order of places for sure, so while the
- * most promising one is at work, the others each get a turn now and then.
+ * most promising one is at work, annealed ones get a turn now and then.
  */
 export async function* exploredSpace(net: Net, context: Context): Slices<StateSpace> {
   if (net.places.length > MOST_PLACES) {
@@ -22,15 +22,18 @@ export async function* exploredSpace(net: Net, context: Context): Slices<StateSp
   }
   const refused = [...featuresOf(net)].find((feature) => !FEATURES.includes(feature));
   if (refused) throw new LimitReached("size", `decision diagrams do not take ${FEATURE_NAMES[refused]}`);
-  const [first, ...others] = ordersFor(net);
-  const favourite = await StateSpace.open(net, first, context);
+  const groups = groupsOf(net);
+  const orders = quickOrders(net, groups);
+  const favourite = await StateSpace.open(net, orders[0], context);
   let winner: StateSpace | undefined;
   try {
     const exploring = favourite.explore();
     for (let turn = 0; !winner; turn++) {
-      const slices = FIRST_TURN_SLICES * GROWTH_OF_TURNS ** turn;
-      if (yield* finishesWithin(others.length > 0 ? slices : Infinity, exploring)) winner = favourite;
-      else winner = yield* challenge(net, others[turn % others.length], slices / 2, context);
+      const slices = FIRST_TURN_SLICES * 2 ** turn;
+      if (yield* finishesWithin(groups.length > 0 ? slices : Infinity, exploring)) return (winner = favourite);
+      const order = yield* annealed(orders[turn % orders.length], groups, slices / 2, context);
+      // Which end should be on top is just as hard to tell.
+      winner = yield* challenge(net, turn % 2 === 0 ? order.toReversed() : order, slices, context);
     }
     return winner;
   } finally {

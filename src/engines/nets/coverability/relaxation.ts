@@ -1,4 +1,4 @@
-import { arcsTo, type Net, type Transition } from "../net.js";
+import { arcsTo, type Feature, FEATURE_NAMES, type Net, type Transition } from "../net.js";
 import { exclusiveSets } from "../structure/exclusive.js";
 import { placeInvariants } from "../structure/invariants.js";
 import { roundsToMark, type Rule, rulesOf } from "./rules.js";
@@ -13,7 +13,17 @@ export interface Relaxation {
   bounds: Bound[];
 }
 
+/** Every net has a monotone reading. */
+export const ALL_FEATURES = Object.keys(FEATURE_NAMES) as Feature[];
+
+const relaxations = new WeakMap<Net, Relaxation>();
+
 export function relaxationOf(net: Net): Relaxation {
+  if (!relaxations.has(net)) relaxations.set(net, relax(net));
+  return relaxations.get(net)!;
+}
+
+function relax(net: Net): Relaxation {
   const all = rulesOf(net);
   const rounds = roundsToMark(net, all);
   const rules = all.filter(({ needs }) => [...needs.keys()].every((place) => rounds[place] < Infinity));

@@ -1,0 +1,23 @@
+import type { Slices } from "../inquiry.js";
+import { type CoverSearch, SLICE_EFFORT } from "./search.js";
+
+/** Cuts a search, and the work around it, into slices of even effort. */
+export class Pace {
+  slices = 0;
+  private effort = 0;
+
+  constructor(
+    private readonly search: CoverSearch,
+    private readonly activity: string,
+  ) {}
+
+  /** Accounts for these efforts, and for the kernel's since the last call. */
+  async *spend(efforts: Iterable<number>): Slices {
+    for (const effort of efforts) {
+      if ((this.effort += effort + this.search.takeWork()) < SLICE_EFFORT) continue;
+      this.effort = 0;
+      this.slices++;
+      yield { activity: this.activity, done: this.search.expanded, unit: "markings" };
+    }
+  }
+}
