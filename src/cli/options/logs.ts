@@ -4,6 +4,7 @@ import {
   DATE_ORDERS,
   MINERS,
   MINING_DEFAULTS,
+  MOVES,
   REPLAYERS,
   TIME_UNITS,
 } from "../../engines/mining/options.js";
@@ -70,7 +71,5 @@ function addChainOptions(command: Command): void {
     .option("--ctmc", "in continuous time, with rates from the timestamps")
     .option("--endless", "without an end state")
     .addOption(choice("--time-unit <unit>", "of rates, time bounds and times (default: days)", Object.keys(TIME_UNITS)))
-    .addOption(
-      choice("--moves <which>", "the moves of an alignment that are steps (default: model)", ["model", "all"]),
-    );
+    .addOption(choice("--moves <which>", "the moves of an alignment that are steps (default: model)", MOVES));
 }

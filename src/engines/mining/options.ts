@@ -22,6 +22,10 @@ export type DateOrder = (typeof DATE_ORDERS)[number];
 
 export const ABSTRACTIONS = ["set", "multiset", "sequence"] as const;
 
+/** The moves of an alignment that a chain takes as steps: the model's visible ones, the log's too, or silent ones too. */
+export const MOVES = ["model", "visible", "all"] as const;
+export type Moves = (typeof MOVES)[number];
+
 /** Milliseconds by unit. */
 export const TIME_UNITS = { seconds: 1e3, minutes: 6e4, hours: 36e5, days: 864e5 };
 
@@ -96,8 +100,8 @@ export interface LogChainOptions {
   endless?: boolean;
   /** The unit of rates, time bounds and the reward "time". The default is days. */
   timeUnit?: keyof typeof TIME_UNITS;
-  /** Which moves of an alignment are steps of the chain: the model's visible ones (the default), or all. */
-  moves?: "model" | "all";
+  /** With a miner or replayer. The default is "model". */
+  moves?: Moves;
 }
 
 export interface MiningOptions extends ReadingOptions, DiscoveryOptions, ReplayOptions, LogChainOptions {}

@@ -7,6 +7,9 @@ import type { Source } from "../source.js";
 import { type Draft, finishLog, type Notes } from "./draft.js";
 import { drawLog, summariseLog } from "./summary.js";
 
+/** Pieces of this size stay in the processor's cache from decoding to parsing. */
+const PIECE_BYTES = 1 << 16;
+
 interface Reader {
   write(text: string): void;
   end(): Draft;
@@ -17,18 +20,21 @@ export function keepsAll(options: Options): boolean {
   return "to" in options && /^(xes|csv)$/i.test(String(options.to));
 }
 
-/** Feeds a reader with the text of a source, and makes the contents of the log that results. */
+/** Feeds a reader with the text of a source, and makes the contents of the log. `decode` gets no bytes at the end. */
 export async function readLog(
   source: Source,
-  texts: AsyncIterable<string>,
+  decode: (bytes?: Uint8Array) => string | Promise<string>,
   reader: Reader,
   options: Options,
   context: Context,
 ): Promise<Contents & { notes: Notes }> {
-  for await (const text of texts) {
-    reader.write(text);
+  for await (const chunk of source.chunks()) {
+    for (let start = 0; start < chunk.length; start += PIECE_BYTES) {
+      reader.write(await decode(chunk.subarray(start, start + PIECE_BYTES)));
+    }
     await context.budget.pause({ activity: "reading", unit: "bytes", ...source.position() });
   }
+  reader.write(await decode());
   const draft = reader.end();
   return contentsOf(finishLog(draft, options), draft.notes);
 }

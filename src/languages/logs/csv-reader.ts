@@ -8,7 +8,6 @@ import { type Draft, emptyNotes } from "./draft.js";
 import { TimeColumn } from "./time-column.js";
 
 const LONGEST_ROW = 1 << 22;
-const SAMPLE_CHARACTERS = 1 << 16;
 
 // The apostrophe is how a spreadsheet, and the writer, marks text that would be taken for a formula.
 const cleanCell = (text: string): string => text.trim().replace(/^'(?='*[=+\-@])/, "");
@@ -41,12 +40,9 @@ export class CsvReader {
   }
 
   private parse(text: string, isLast: boolean): void {
-    const table = (this.table ??= new Table(
-      findHeader(text.slice(0, SAMPLE_CHARACTERS) || "\n", this.options),
-      this.options,
-      this.keepsAll,
-    ));
-    this.parser ??= new Papa.Parser({ delimiter: table.header.separator, newline: "\n" });
+    const table = (this.table ??= new Table(findHeader(text || "\n", this.options), this.options, this.keepsAll));
+    // The so-called fast mode splits the text twice, and is the slower one.
+    this.parser ??= new Papa.Parser({ delimiter: table.header.separator, newline: "\n", fastMode: false });
     const { data, errors, meta } = this.parser.parse(text, 0, !isLast) as Papa.ParseResult<string[]>;
     const mayWrap = text.includes('"');
     const faulty = errors[0]?.row;

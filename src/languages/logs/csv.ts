@@ -10,19 +10,14 @@ export const read: NotationModule["read"] = async (source, options, context) => 
   let decoder = decoderFor(options.encoding ?? source.encoding);
   // CSV does not declare its encoding: it is UTF-8 until bytes that are not show it to be a legacy code page.
   let isOpen = options.encoding === undefined && !source.isText && decoder.encoding === "utf-8";
-  async function* texts(): AsyncIterable<string> {
-    for await (const chunk of source.chunks()) {
-      let text = decoder.decode(chunk, { stream: true });
-      if (isOpen && text.includes("\ufffd")) {
-        decoder = decoderFor((await import("chardet")).default.detect(chunk) ?? "utf-8");
-        text = decoder.decode(chunk, { stream: true });
-        isOpen = false;
-      }
-      yield text;
-    }
-    yield decoder.decode();
-  }
-  const contents = await readLog(source, texts(), new CsvReader(options, keepsAll(options)), options, context);
+  const decode = async (bytes?: Uint8Array): Promise<string> => {
+    const text = decoder.decode(bytes, { stream: bytes !== undefined });
+    if (!isOpen || !bytes || !text.includes("\ufffd")) return text;
+    isOpen = false;
+    decoder = decoderFor((await import("chardet")).default.detect(bytes) ?? "utf-8");
+    return decode(bytes);
+  };
+  const contents = await readLog(source, decode, new CsvReader(options, keepsAll(options)), options, context);
   contents.notes.settings.encoding = decoder.encoding;
   return contents;
 };

@@ -29,6 +29,11 @@ export class XesReader {
   /** The depth of the innermost open element that is the log (1), a trace (2) or an event (3). */
   private structure = 0;
   private nested = 0;
+  /** Those of the tag in hand. */
+  private key?: string;
+  private value?: string;
+  /** The columns that the options need. To compare a key with these few is quicker than to hash it. */
+  private needed: ColumnDraft[] = [];
 
   constructor(
     private readonly options: ReadingOptions,
@@ -36,7 +41,20 @@ export class XesReader {
   ) {
     this.times = new TimeColumn(options.timestamp ?? "time:timestamp");
     this.caseKey = options.case?.replace(/^case:/, "") ?? NAME;
-    this.parser.on("opentag", (tag) => this.open(tag));
+    this.parser.on("attribute", (attribute) => {
+      // The parser files each attribute under its name, which is quicker with a constant than with an equal new string.
+      if (attribute.name === "key") {
+        attribute.name = "key";
+        this.key = attribute.value;
+      } else if (attribute.name === "value") {
+        attribute.name = "value";
+        this.value = attribute.value;
+      }
+    });
+    this.parser.on("opentag", (tag) => {
+      this.open(tag);
+      this.key = this.value = undefined;
+    });
     this.parser.on("closetag", () => {
       if (this.structure === this.depth--) this.structure--;
     });
@@ -105,7 +123,7 @@ export class XesReader {
       this.structure = 2;
     } else if (name === "classifier") this.classifiers.set(tag.attributes.name, tag.attributes.keys ?? "");
     else if (name === "event") throw this.fault("this event belongs to no trace");
-    else if (tag.attributes.key !== undefined) this.nested++;
+    else if (this.key !== undefined) this.nested++;
   }
 
   private inTrace(tag: SaxesTagPlain): void {
@@ -116,24 +134,24 @@ export class XesReader {
       this.structure = 3;
       return;
     }
-    const { key, value } = tag.attributes;
+    const { key, value } = this;
     if (key === undefined) throw this.fault(`<${tag.name}> is out of place, or lacks its key`);
     if (key === this.caseKey) this.caseIds[index] = detached(value ?? "");
     else if (this.keepsAll) this.store(columnIn(this.caseColumns, key), index, tag);
   }
 
   private eventAttribute(tag: SaxesTagPlain): void {
-    const { key, value } = tag.attributes;
+    const { key, value } = this;
     if (key === undefined) throw this.fault(`<${tag.name}> is out of place, or lacks its key`);
     if (key === this.times.name) this.times.set(this.rows - 1, value ?? "", this.parser.line);
     else {
-      const column = this.keepsAll ? columnIn(this.columns, key) : this.columns.get(key);
+      const column = this.keepsAll ? columnIn(this.columns, key) : this.needed.find(({ name }) => name === key);
       if (column) this.store(column, this.rows - 1, tag);
     }
   }
 
   private store(column: ColumnDraft, row: number, tag: SaxesTagPlain): void {
-    const { value } = tag.attributes;
+    const { value } = this;
     if (value === undefined) return;
     column.set(row, value);
     if (column.type === tag.name) return;
@@ -148,7 +166,7 @@ export class XesReader {
     const { classifier, activity = NAME, columns = [] } = this.options;
     const keys = classifier === undefined ? [activity] : classifierKeys(this.classifiers.get(classifier) ?? classifier);
     if (keys.length === 0) throw new InputError("the classifier has no keys");
-    for (const key of [...keys, LIFECYCLE, ...this.costKeys, ...columns]) columnIn(this.columns, key);
+    this.needed = [...keys, LIFECYCLE, ...this.costKeys, ...columns].map((key) => columnIn(this.columns, key));
     return (this.activityKeys = keys);
   }
 

@@ -1,6 +1,6 @@
 // Whether a model can complete at all. If it cannot, no trace has an alignment.
 import type { Result } from "../../../base/report.js";
-import { counted, listed, quoted } from "../../../base/wording.js";
+import { listed, quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import { Aligner } from "./aligner.js";
 import { type AlignmentModel, isAligned } from "./alignment.js";
@@ -36,7 +36,7 @@ export async function settleReachability(
     const replay = await aligner.align(new Int32Array(0), weights ? "dijkstra" : "auto", mostStates);
     if (isAligned(replay)) return { verdict: "holds", shortestRun: replay.cost };
     if (replay.limit !== "none") return { verdict: "unknown", reason: replay.reason };
-    const reason = `every run gets stuck, or can no longer complete, within ${counted(replay.states, "state")}`;
+    const reason = "every run gets stuck, or reaches a marking from which the marking equation has no solution";
     return { verdict: "violated", reason, method: "exhaustive search" };
   } finally {
     aligner.close();

@@ -1,0 +1,157 @@
+// Answers a property from the log's own cases, without the chain's assumption that only the last activity matters.
+import { evaluate } from "../../../base/evaluate.js";
+import { type Expression, walk } from "../../../base/expression.js";
+import type { Chain } from "../../chains/chain.js";
+import type { Log } from "../log.js";
+import { endState, stateOf } from "./chain.js";
+import type { Measures } from "./measures.js";
+
+type Temporal = Expression & { kind: "temporal" };
+
+/** A case as a path of the chain. Its last state is the end, in which it stays. */
+interface Path {
+  states: Int32Array;
+  /** The time since the start, or the number of steps, at which each state is entered. */
+  clock: ArrayLike<number>;
+}
+
+/** Thrown at a part of a property that has no meaning on a single case. */
+class Unanswerable extends Error {}
+
+export class Frequencies {
+  private readonly truths = new Map<Expression, Uint8Array>();
+
+  constructor(
+    private readonly log: Log,
+    private readonly measures: Measures,
+    private readonly chain: Chain,
+  ) {}
+
+  /** The share of cases that satisfy a `P` query's path formula, or their mean for an `R` query that all of them end. */
+  of(query: Expression): number | undefined {
+    if (query.kind !== "query" || this.log.caseIds.length === 0) return undefined;
+    try {
+      if (query.operator === "P") return this.probability(query.operands[0]);
+      return query.operator === "R" ? this.reward(query.reward, query.operands[0]) : undefined;
+    } catch (error) {
+      if (error instanceof Unanswerable) return undefined;
+      throw error;
+    }
+  }
+
+  private probability(formula: Expression): number {
+    const { log } = this;
+    let isTimed = false;
+    walk(
+      formula,
+      (node) => (isTimed ||= this.chain.kind === "ctmc" && node.kind === "temporal" && Boolean(node.bound)),
+    );
+    const paths = log.variants.map(({ trace }) => this.pathOf(trace));
+    const satisfying = isTimed
+      ? log.caseVariants.reduce(
+          (sum, variant, index) => sum + this.holds(formula, { ...paths[variant], clock: this.clockOf(index) })[0],
+          0,
+        )
+      : log.variants.reduce((sum, { cases }, variant) => sum + cases * this.holds(formula, paths[variant])[0], 0);
+    return satisfying / log.caseIds.length;
+  }
+
+  private reward(which: string | number | undefined, formula: Expression): number | undefined {
+    if (formula.kind !== "temporal" || formula.operator !== "F" || formula.bound) return undefined;
+    const { log, measures } = this;
+    const name = typeof which === "string" ? which : this.chain.rewards[(which ?? 1) - 1]?.name;
+    const arrivals = log.variants.map(({ trace }) => this.holds(formula.operands[0], this.pathOf(trace)).indexOf(1));
+    if (arrivals.includes(-1) || (name === "time" && !measures.times) || (name === "cost" && !measures.costs))
+      return undefined;
+    const earned = (index: number, steps: number): number => {
+      if (name === "time") return this.clockOf(index)[steps];
+      const first = log.caseStarts[index];
+      return name === "cost"
+        ? measures.costs!.subarray(first, first + steps).reduce((sum, cost) => sum + cost, 0)
+        : steps;
+    };
+    return (
+      log.caseVariants.reduce((sum, variant, index) => sum + earned(index, arrivals[variant]), 0) / log.caseIds.length
+    );
+  }
+
+  private pathOf(trace: Int32Array): Path {
+    const states = new Int32Array(trace.length + 1).fill(endState(this.log));
+    const clock = new Int32Array(states.length);
+    for (let step = 0; step < trace.length; step++) {
+      states[step] = stateOf(trace[step]);
+      clock[step + 1] = step + 1;
+    }
+    return { states, clock };
+  }
+
+  // An event without a time, or with one that lies back, happens with the event before it.
+  private clockOf(index: number): number[] {
+    const times = this.measures.times!.subarray(this.log.caseStarts[index], this.log.caseStarts[index + 1]);
+    const start = times.find((time) => !Number.isNaN(time)) ?? 0;
+    let latest = start;
+    return [...Array.from(times, (time) => (latest = time > latest ? time : latest) - start), latest - start];
+  }
+
+  /** By position on the path, whether the formula holds from there on. */
+  private holds(formula: Expression, path: Path): Uint8Array {
+    if (formula.kind === "temporal") return this.holdsOverTime(formula, path);
+    const truth = this.truthByState(formula);
+    if (truth.length > 0) {
+      const values = new Uint8Array(path.states.length);
+      for (let position = 0; position < values.length; position++) values[position] = truth[path.states[position]];
+      return values;
+    }
+    const parts = new Map<Expression, Uint8Array>();
+    const at = (position: number) => (node: Expression) => {
+      if (!parts.has(node)) parts.set(node, this.holds(node, path));
+      return node.kind === "temporal" ? parts.get(node)![position] : this.valueIn(path.states[position], node);
+    };
+    return Uint8Array.from(path.states, (_, position) => Number(evaluate(formula, at(position)) !== 0));
+  }
+
+  private holdsOverTime(formula: Temporal, path: Path): Uint8Array {
+    const { operator, bound } = formula;
+    const [first, second] = formula.operands.map((operand) => this.holds(operand, path));
+    if (bound?.from || (operator === "X" && bound)) throw new Unanswerable();
+    const limit = bound?.to ? evaluate(bound.to, (node) => this.valueIn(NaN, node)) : Infinity;
+    if (Number.isNaN(limit)) throw new Unanswerable();
+    const not = (values: Uint8Array): Uint8Array => values.map((value) => 1 - value);
+    const until = (stay: Uint8Array | undefined, reach: Uint8Array): Uint8Array => {
+      const values = new Uint8Array(reach.length);
+      for (let position = reach.length - 1, arrival = NaN; position >= 0; position--) {
+        arrival = reach[position] ? path.clock[position] : stay?.[position] === 0 ? NaN : arrival;
+        const wait = arrival - path.clock[position];
+        values[position] = Number(bound?.openTo ? wait < limit : wait <= limit);
+      }
+      return values;
+    };
+    if (operator === "X") return first.map((value, position) => first[position + 1] ?? value);
+    if (operator === "F") return until(undefined, first);
+    if (operator === "G") return not(until(undefined, not(first)));
+    if (operator === "U") return until(first, second);
+    if (operator === "R") return not(until(not(first), not(second)));
+    if (operator === "W") return not(until(not(second), not(first.map((value, position) => value | second[position]))));
+    throw new Unanswerable();
+  }
+
+  /** Empty for a formula that speaks of more than the present state. */
+  private truthByState(formula: Expression): Uint8Array {
+    let truth = this.truths.get(formula);
+    if (truth) return truth;
+    let length = endState(this.log) + 1;
+    walk(formula, (node) => void (node.kind === "temporal" && (length = 0)));
+    truth = Uint8Array.from({ length }, (_, state) =>
+      Number(evaluate(formula, (node) => this.valueIn(state, node)) !== 0),
+    );
+    this.truths.set(formula, truth);
+    return truth;
+  }
+
+  private valueIn(state: number, node: Expression): number {
+    if (node.kind === "variable" || (node.kind === "name" && node.name === "s")) return state;
+    const label = node.kind === "label" ? this.chain.labels.find(({ name }) => name === node.name) : undefined;
+    if (!label) throw new Unanswerable();
+    return evaluate(label.value, () => state);
+  }
+}
