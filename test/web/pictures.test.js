@@ -129,13 +129,13 @@ test("a crowded graph loses only its rarest edges, never a marked one, and says 
   const edges = Array.from({ length: 160 }, (_, weight) => ({ from: "a", to: "b", weight }));
   edges[0].emphasis = "added";
   const arranged = await arrange({ kind: "graph", title: "", nodes, edges });
-  expect(arranged.remark).toBe("The 9 rarest of 160 edges are left out.");
+  expect(arranged.remark).toBe("Left out as rare: 119 of 160 edges.");
   expect(
     arranged.edges
       .map(({ weight }) => weight)
       .sort((left, right) => left - right)
       .slice(0, 2),
-  ).toEqual([0, 10]);
+  ).toEqual([0, 120]);
 });
 
 test("a graph too large to place is named as such", async () => {

@@ -3,7 +3,7 @@ import type { Problem, Report, Result } from "../../base/report.js";
 import { counted } from "../../base/wording.js";
 import { exhibitsOf } from "../exhibits.js";
 import { formatEffort, formatLocation, formatValue } from "../format.js";
-import { type Markup, markup } from "../markup.js";
+import { classes, type Markup, markup } from "../markup.js";
 import { formatFacts, formatMethods, verdictWord, type VerdictWord } from "../wording.js";
 import { exhibitList, type ExhibitStyle } from "./exhibit-list.js";
 import { icon } from "./icons.js";
@@ -12,6 +12,7 @@ const WORDS_BY_GRAVITY: VerdictWord[] = ["refused", "violated", "unknown", "hold
 /** A longer list starts folded. */
 const MOST_NOTES_OPEN = 3;
 const MOST_SCOPES_OPEN = 2;
+const LONGEST_BOLD_VALUE = 60;
 const MOST_RESULTS = 500;
 /** More results would push the findings out of view, and so come after them. */
 const MOST_RESULTS_FIRST = 8;
@@ -30,7 +31,7 @@ export function verdictsHtml(report: Report, style: ExhibitStyle = {}): Markup {
 
 /** How many properties got each verdict. */
 export function tallyHtml({ error, results }: Report): Markup {
-  const words = results.map(verdictWord);
+  const words = results.flatMap((result) => verdictWord(result) ?? []);
   const tallies = WORDS_BY_GRAVITY.map((word) => {
     const count = words.filter((each) => each === word).length;
     return count > 0 && badge(word, words.length > 1 ? `${word} · ${count}` : word);
@@ -64,7 +65,8 @@ function resultRows(result: Result): Markup {
   const value = formatValue(result);
   const remarks = [error && placed(error), reason, details && formatFacts(details)].filter(Boolean);
   return markup`<tbody><tr><th scope="row">${property}</th><td>${word && badge(word)} ${
-    value !== "" && markup`<span class="value">${value}</span>`
+    value !== "" &&
+    markup`<span class="${classes("value", value.length > LONGEST_BOLD_VALUE && "long")}">${value}</span>`
   }</td></tr>${remarks.map((remark) => markup`<tr><td class="aside" colspan="2">${remark}</td></tr>`)}</tbody>`;
 }
 

@@ -32,8 +32,23 @@ export function routed(edge: GraphEdge, from?: PlacedNode, to?: PlacedNode): Rou
   return { ...edge, route: "straight", points: [start, ...bends, end] };
 }
 
+/** The point halfway along an edge. */
+export function middleOfEdge({ points, route }: RoutedEdge): Point {
+  if (route !== "curved") return halfway(points);
+  // Every third point lies on the curve. De Casteljau's construction gives the middle of each piece.
+  const halve = (hull: Point[]): Point =>
+    hull.length === 1 ? hull[0] : halve(hull.slice(1).map((point, index) => between(hull[index], point, 0.5)));
+  return halfway(
+    points.flatMap((point, index) => (index % 3 === 0 ? [point, halve(points.slice(index, index + 4))] : [])),
+  );
+}
+
 function loopAbove({ x, y, width }: Box): Point[] {
   return [0.8, 0.2].map((share) => ({ x: x + width * share, y: y - 20 }));
+}
+
+export function heaviestOf(edges: GraphEdge[]): number {
+  return edges.reduce((most, { weight = 0 }) => Math.max(most, weight), 0);
 }
 
 /** Draws an edge, thicker the closer its weight comes to `heaviest`. */

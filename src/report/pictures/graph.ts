@@ -1,24 +1,25 @@
 // Draws a Graph whose nodes all have boxes. Each element carries its id and anchor, so that a page can move the marks.
-import type { Box, Graph } from "../../base/figure.js";
+import type { Graph } from "../../base/figure.js";
 import { classes, type Markup, markup } from "../markup.js";
 import { drawSymbol, isFrame } from "./bpmn-symbols.js";
-import { drawEdge, edgeLabel, routed, type RoutedEdge } from "./edges.js";
-import { borderToward, boxAround, coordinates, halfway, hullOf, middleOf, padded } from "./geometry.js";
+import { drawEdge, edgeLabel, heaviestOf, middleOfEdge, routed, type RoutedEdge } from "./edges.js";
+import { boxAround, coordinates, hullOf, middleOf, padded } from "./geometry.js";
 import { drawText } from "./labels.js";
 import { type Anchor, drawMarks, drawTokens, type Marks } from "./marks.js";
-import { drawShape, isRound, labelOf, type PlacedNode, rectangle } from "./nodes.js";
+import { drawShape, isRound, labelOf, type PlacedNode } from "./nodes.js";
 import type { Picture } from "./picture.js";
+import { drawRegions } from "./regions.js";
 import { type Sides, sidesOf } from "./sides.js";
 
-const MARGIN = 20;
-const REGION_MARGIN = 7;
+const MARGIN = 24;
 
 export function drawGraph(graph: Graph, marks: Marks = { faults: [] }): Picture {
   const nodes = graph.nodes as PlacedNode[];
   const byId = new Map(nodes.map((node) => [node.id, node]));
   const edges = graph.edges.flatMap((edge) => routed(edge, byId.get(edge.from), byId.get(edge.to)) ?? []);
   const sides = sidesOf(nodes, edges);
-  const heaviest = edges.reduce((most, { weight = 0 }) => Math.max(most, weight), 0);
+  const regions = drawRegions(nodes, edges);
+  const heaviest = heaviestOf(edges);
   const edgeLabels = edges.filter(({ label }) => label).map(edgeLabel);
   const anchors = [...edges.flatMap((edge) => edgeAnchor(edge) ?? []), ...nodes.map(nodeAnchor)];
 
@@ -44,10 +45,11 @@ export function drawGraph(graph: Graph, marks: Marks = { faults: [] }): Picture 
     bounds: padded(hullOf(boxes.length > 0 ? boxes : [{ x: 0, y: 0, width: 0, height: 0 }]), MARGIN),
     body: markup`${[
       nodes.filter(isFrame).map(nodeElement),
-      drawRegions(nodes, edges),
+      regions.surrounds,
       edges.map(edgeElement),
       nodes.filter((node) => !isFrame(node)).map(nodeElement),
       edgeLabels.map(({ text }) => text),
+      regions.signs,
     ]}<g class="${classes("initial", marks.tokens && "hidden")}">${initialTokens}</g><g class="marks">${drawMarks(anchors, marks)}</g>`,
   };
 }
@@ -70,25 +72,6 @@ function nodeAnchor(node: PlacedNode): Anchor {
   };
 }
 
-function edgeAnchor({ id, points }: RoutedEdge): Anchor | undefined {
-  return id === undefined ? undefined : { id, token: halfway(points) };
-}
-
-/** Each member of a cancellation region has a dashed surround, tied to the task that cancels it. */
-function drawRegions(nodes: PlacedNode[], edges: RoutedEdge[]): Markup[] {
-  const surrounds = new Map<string | undefined, Box>([
-    ...edges.map(({ id, points }) => [id, boxAround(halfway(points), 22, 22)] as const),
-    ...nodes.map(({ id, box }) => [id, padded(box, REGION_MARGIN)] as const),
-  ]);
-  return nodes
-    .filter(({ cancels }) => cancels?.length)
-    .map(({ label, box, cancels = [] }) => {
-      const members = cancels
-        .flatMap((id) => surrounds.get(id) ?? [])
-        .map((surround) => {
-          const tie = [borderToward(box, middleOf(surround), false), borderToward(surround, middleOf(box), false)];
-          return markup`<path d="M${coordinates(tie)}"/>${rectangle(surround, "surround", 11)}`;
-        });
-      return markup`<g class="region"><title>cancelled by ${label}</title>${members}</g>`;
-    });
+function edgeAnchor(edge: RoutedEdge): Anchor | undefined {
+  return edge.id === undefined ? undefined : { id: edge.id, token: middleOfEdge(edge) };
 }

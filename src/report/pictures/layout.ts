@@ -2,17 +2,19 @@
 import type { Graph as GraphvizGraph, Viz } from "@viz-js/viz";
 import type { Box, Figure, Graph, GraphEdge, GraphNode } from "../../base/figure.js";
 import { grouped } from "../../base/wording.js";
+import { heaviestOf } from "./edges.js";
 import { boxAround, pointsIn } from "./geometry.js";
 import { FREE_LABEL_WIDTH, type TextBlock, textBlock } from "./labels.js";
 import { decoratorsWidth, isRound, LEAST_WIDTH_FOR_LABEL } from "./nodes.js";
+import { withoutRareEdges } from "./thinning.js";
 
 const MOST_NODES_DRAWN = 3000;
 const MOST_NODES_PLACED = 500;
 const MOST_EDGES_PLACED = 1000;
-/** Beyond this many, the edges that stand for the rarest behaviour are left out. */
-const MOST_WEIGHTED_EDGES = 150;
 /** A larger graph runs downward, as pages do. */
 const MOST_NODES_ACROSS = 12;
+/** How much more the heaviest edge is kept short and straight than the lightest. */
+const STRAIGHTEST = 20;
 const CIRCLE = 28;
 const BOX_LABEL_WIDTH = 130;
 const POINTS_PER_INCH = 72;
@@ -43,14 +45,6 @@ export async function arrange(whole: Graph): Promise<Graph> {
   graphviz ??= import("@viz-js/viz").then(({ instance }) => instance());
   const placement = (await graphviz).renderString(requestFor(graph), { format: "json0", yInvert: true });
   return withPlacement(graph, JSON.parse(placement) as Placement);
-}
-
-function withoutRareEdges(graph: Graph): Graph {
-  const optional = graph.edges.filter(({ weight, emphasis }) => weight !== undefined && !emphasis);
-  if (optional.length <= MOST_WEIGHTED_EDGES || graph.nodes.some(({ shape }) => shape === "place")) return graph;
-  const rare = new Set(optional.sort((left, right) => right.weight! - left.weight!).slice(MOST_WEIGHTED_EDGES));
-  const remark = `The ${grouped(rare.size)} rarest of ${grouped(graph.edges.length)} edges are left out.`;
-  return { ...graph, edges: graph.edges.filter((edge) => !rare.has(edge)), remark };
 }
 
 const runsAcross = ({ nodes }: Graph): boolean => nodes.length <= MOST_NODES_ACROSS;
@@ -90,9 +84,14 @@ function requestFor(graph: Graph): GraphvizGraph {
     const shape = { shape: isRound(node) ? "circle" : "box", fixedsize: outside ? "shape" : true };
     return { name: `n${index}`, attributes: { ...size, ...shape, label: room } };
   });
-  const edges = graph.edges.flatMap(({ from, to, label }, index) => {
+  const heaviest = heaviestOf(graph.edges);
+  const edges = graph.edges.flatMap(({ from, to, label, weight = 0 }, index) => {
     const { width, height } = textBlock({ label: label ?? "" }, FREE_LABEL_WIDTH);
-    const attributes = { id: index, label: label ? blank(width + 6, height) : "" };
+    const attributes = {
+      id: index,
+      weight: Math.ceil((STRAIGHTEST * weight) / heaviest) || 1,
+      label: label ? blank(width + 6, height) : "",
+    };
     return names.has(from) && names.has(to) ? { tail: names.get(from)!, head: names.get(to)!, attributes } : [];
   });
   const subgraphs = groupsOf(graph).map((group, index) => ({
@@ -100,8 +99,14 @@ function requestFor(graph: Graph): GraphvizGraph {
     graphAttributes: { label: blank(textBlock({ label: group }, Infinity).width + 20, 12), margin: 12 },
     nodes: graph.nodes.filter((node) => node.group === group).map(({ id }) => ({ name: names.get(id)! })),
   }));
+  const hasRegions = graph.nodes.some(({ cancels }) => cancels?.length);
   return {
-    graphAttributes: { rankdir: across ? "LR" : "TB", nodesep: 0.3, ranksep: 0.38, nslimit: 4, mclimit: 0.5 },
+    graphAttributes: {
+      rankdir: across ? "LR" : "TB",
+      nodesep: hasRegions ? 0.5 : 0.3,
+      ranksep: hasRegions ? 0.7 : 0.38,
+      nslimit: 20,
+    },
     nodeAttributes: { margin: 0 },
     edgeAttributes: { arrowhead: "none" },
     nodes,

@@ -5,6 +5,7 @@ import pictureStyles from "../styles/picture.css" with { type: "text" };
 import theme from "../styles/theme.css" with { type: "text" };
 import { InputError } from "../../base/errors.js";
 import { drawGraph } from "./graph.js";
+import { CHARACTER_WIDTH, LINE_HEIGHT } from "./labels.js";
 import { arrange } from "./layout.js";
 import { rectangle } from "./nodes.js";
 import { type Picture, svgOf } from "./picture.js";
@@ -13,7 +14,17 @@ import { type Picture, svgOf } from "./picture.js";
 export async function graphSvg(graph: Graph): Promise<string> {
   const arranged = await arrange(graph);
   if (arranged.nodes.length < graph.nodes.length) throw new InputError(arranged.remark!);
-  return svgFile(drawGraph(arranged));
+  const picture = drawGraph(arranged);
+  if (arranged.remark === undefined) return svgFile(picture);
+  const { x, y, width, height } = picture.bounds;
+  const remark = markup`<text class="note" x="${x + LINE_HEIGHT}" y="${y + height}">${arranged.remark}</text>`;
+  const bounds = {
+    x,
+    y,
+    width: Math.max(width, arranged.remark.length * CHARACTER_WIDTH),
+    height: height + LINE_HEIGHT,
+  };
+  return svgFile({ ...picture, bounds, body: markup`${picture.body}${remark}` });
 }
 
 export function svgFile({ title, bounds, body }: Picture): string {
