@@ -3,6 +3,7 @@ export type * from "../base/figure.js";
 export type { Progress } from "../base/options.js";
 export type { Effort, Finding, Problem, Repair, Report, Result, Step, Verdict, Witness } from "../base/report.js";
 export { statusOf } from "../base/report.js";
+export type { Event as SimulatorEvent, OwnSimulator, Simulator } from "../engines/simulation/simulator.js";
 export type { Options, Sink } from "../languages/options.js";
 export type { Input } from "../languages/source.js";
 export { renderText } from "../report/text.js";

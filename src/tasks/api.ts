@@ -10,7 +10,7 @@ import type { DiscoverOptions } from "./discover.js";
 import { explore } from "./explore.js";
 import { info } from "./info.js";
 import type { Host } from "./session.js";
-import type { SimulateOptions } from "./simulate.js";
+import type { Simulated, SimulateOptions } from "./simulate.js";
 
 /** The public API. Each function resolves to a Report, which also holds any complaint about the input. */
 export interface Api {
@@ -29,7 +29,7 @@ export interface Api {
   /** Checks properties of a log on every miner and replayer, and ranks them. */
   compare(log: Input, options?: CompareOptions): Promise<Report>;
   /** Estimates MultiQuaTEx queries and logs the runs. */
-  simulate(model: Input, options?: SimulateOptions): Promise<Report>;
+  simulate(model: Simulated, options?: SimulateOptions): Promise<Report>;
   /** Shows how two logs, or a log and a model, differ. */
   diff(first: Input, second: Input, options?: DiffOptions): Promise<Report>;
 }

@@ -1,0 +1,72 @@
+// Gives each estimand the method that it asks for. Those of one method share their runs.
+import type { Estimand } from "../query.js";
+import { type LongRunResult, runLong, RUNS_USED } from "./batch-means.js";
+import { looksNormal } from "./normality.js";
+import { type Estimate, widthWanted } from "./precision.js";
+import { replicate } from "./replications.js";
+import { experimentOf, type Study } from "./study.js";
+import type { Tally } from "./tally.js";
+
+const REPLICATION = "replication and deletion";
+
+export async function estimateAll(study: Study, estimands: Estimand[]): Promise<Estimate[]> {
+  const transient = estimands.filter(({ method }) => method === "transient");
+  const steady = estimands.filter(({ method }) => method !== "transient");
+  const estimates = new Map([
+    ...paired(transient, await replicate(study, transient)),
+    ...paired(steady, steady.length > 0 ? await estimateSteady(study, steady) : []),
+  ]);
+  return estimands.map((estimand) => estimates.get(estimand)!);
+}
+
+function paired<Value>(estimands: Estimand[], values: Value[]): Map<Estimand, Value> {
+  return new Map(estimands.map((estimand, index) => [estimand, values[index]]));
+}
+
+async function estimateSteady(study: Study, estimands: Estimand[]): Promise<Estimate[]> {
+  const long = paired(estimands, await longRun(study, estimands));
+  const repeated = estimands.filter(
+    (estimand) => (estimand.method === "autoRD" || estimand.method === "steady") && long.get(estimand)!.warmUp,
+  );
+  const warmUp = repeated.reduce((longest, estimand) => Math.max(longest, long.get(estimand)!.warmUp!), 0);
+  const objection = (estimand: Estimand, { firstResults = [], mean }: Tally): string | undefined =>
+    estimand.method !== "steady" || looksNormal(firstResults, 0.001, widthWanted(study.deltaOf(estimand), mean))
+      ? undefined
+      : "the means of independent runs are not normally distributed, so the runs settle in different regimes";
+  const replicated = paired(repeated, await replicate(study, repeated, { window: [warmUp, 2 * warmUp], objection }));
+
+  return estimands.map((estimand): Estimate => {
+    const { warmUp: own, estimate: batched } = long.get(estimand)!;
+    if (estimand.method === "autoBM" || own === undefined) return batched;
+    if (estimand.method === "autoWarmup") return { method: "batch means", moments: { count: 1, mean: own, squares: 0 } };
+    const estimate = replicated.get(estimand)!;
+    const deleted = { ...estimate, method: REPLICATION, details: { "warm-up": warmUp, ...estimate.details } };
+    return estimand.method === "autoRD" ? deleted : diagnose(batched, deleted, study.deltaOf(estimand));
+  });
+}
+
+async function longRun(study: Study, estimands: Estimand[]): Promise<LongRunResult["entries"]> {
+  const aims = estimands.map((estimand) => ({
+    delta: study.deltaOf(estimand),
+    warmUpOnly: estimand.method === "autoRD" || estimand.method === "autoWarmup",
+  }));
+  const job = { ...experimentOf(study, estimands), first: study.spent.runs, alpha: study.alpha, aims };
+  const { entries, steps } = await runLong(job, study.context, study.recorder);
+  study.spent.runs += RUNS_USED;
+  study.spent.steps += steps;
+  return entries;
+}
+
+/** In an ergodic model, the mean over time of one run and the mean over many runs are the same. */
+function diagnose(batched: Estimate, deleted: Estimate, delta: number | undefined): Estimate {
+  const method = `${batched.method}; ${deleted.method}`;
+  const shortfall = batched.shortfall ?? deleted.shortfall;
+  if (!batched.moments || !deleted.moments || (shortfall && !deleted.violation)) return { method, shortfall };
+  const [oneRun, manyRuns] = [batched.moments.mean, deleted.moments.mean];
+  const details = { ...deleted.details, autoBM: oneRun, autoRD: manyRuns };
+  const [[low, high], [otherLow, otherHigh]] = [batched.interval!, deleted.interval!];
+  const apart = Math.abs(oneRun - manyRuns) > widthWanted(delta, manyRuns) && (high < otherLow || otherHigh < low);
+  const violation = deleted.violation ?? (apart ? "one long run and many independent runs disagree" : undefined);
+  if (violation) return { method, details, violation };
+  return { ...deleted, method, details: { ...details, ergodicity: "no violation observed" } };
+}

@@ -1,0 +1,83 @@
+// What a file or a user's own simulator is to the simulation engine.
+import { InputError } from "../../base/errors.js";
+import { quoted } from "../../base/wording.js";
+import type { ScelSystem } from "../../engines/simulation/scel/system.js";
+import type { Constants, OwnSimulator } from "../../engines/simulation/simulator.js";
+import type { Contents } from "../../languages/notation.js";
+import type { Options } from "../../languages/options.js";
+import { inlineExecutor, type Executor, type Job } from "../../runtime/executor.js";
+import type { Context } from "../../runtime/platform.js";
+import { handleJob } from "../jobs.js";
+import { checkAgainst, type Subject } from "./subject.js";
+
+export function constantsOf(given: Options["const"] = {}): Constants {
+  if (typeof given !== "string") return given;
+  const pairs = given.split(",").map((pair) => {
+    const [name, text = ""] = pair.split(/=(.*)/).map((part) => part.trim());
+    if (name === "" || text === "") throw new InputError(`${quoted(pair)} gives no constant a value, as N=5 does`);
+    if (text === "true" || text === "false") return [name, text === "true"];
+    return [name, Number.isFinite(Number(text)) ? Number(text) : text.replace(/^"(.*)"$/, "$1")];
+  });
+  return Object.fromEntries(pairs) as Constants;
+}
+
+export async function subjectOf(contents: Contents, constants: Constants, net: string | undefined, context: Context): Promise<Subject> {
+  const simulation = await contents.simulation?.();
+  if (simulation?.kind === "scel") return scelSubject(simulation.system, constants, context);
+  if (!contents.nets && !contents.chain) throw new InputError("this kind of file cannot be simulated");
+  const { chainSubject, netSubject } = await import("./chain-subjects.js");
+  if (!contents.nets) return chainSubject(contents, constants, context);
+  if (Object.keys(constants).length > 0) throw new InputError("a net has no constants");
+  return netSubject(await contents.nets("traces"), net, context);
+}
+
+/** `shared` tells that jobs go to other machines, to which the simulator must have been named as well. */
+export function ownSubject(own: OwnSimulator, constants: Constants, context: Context, shared: boolean): Subject {
+  const platform = { ...context.platform, simulators: new Map([[own.name, own]]) };
+  const local = "connect" in own ? sideBySide(context.executor.width) : inlineExecutor(handleJob);
+  return {
+    simulation: { kind: "own", name: own.name, constants },
+    checkObservation: () => undefined,
+    usual: ["completed", "deadlock"],
+    context: { ...context, platform, executor: shared ? context.executor : local },
+  };
+}
+
+/** For jobs that mostly wait for processes of their own. */
+function sideBySide(width: number): Executor {
+  return {
+    width,
+    async *run<Output>(jobs: Iterable<Job> | AsyncIterable<Job>, context: Context): AsyncIterable<Output> {
+      const running: Promise<unknown>[] = [];
+      for await (const job of jobs) {
+        const output = handleJob(job, context);
+        // A failure counts only when its turn comes.
+        output.catch(() => undefined);
+        if (running.push(output) === width) yield (await running.shift()) as Output;
+      }
+      for (const output of running) yield (await output) as Output;
+    },
+  };
+}
+
+function scelSubject(written: ScelSystem, given: Constants, context: Context): Subject {
+  const unknown = Object.keys(given).find((name) => !written.constants.some((constant) => constant.name === name));
+  if (unknown !== undefined) throw new InputError(`the system has no constant ${quoted(unknown)}`);
+  const constants = written.constants.map((constant): ScelSystem["constants"][number] => {
+    if (!Object.hasOwn(given, constant.name)) return constant;
+    const value = given[constant.name];
+    const type = typeof value === "boolean" ? "bool" : "double";
+    return {
+      ...constant,
+      value: typeof value === "string" ? { kind: "label", name: value } : { kind: "literal", type, value: Number(value) },
+    };
+  });
+  const declared = written.observations.map(({ name }) => name);
+  const names = [...declared, "stuck", "components"];
+  return {
+    simulation: { kind: "scel", system: { ...written, constants } },
+    checkObservation: checkAgainst((name) => names.includes(name), names),
+    usual: declared.length > 0 ? declared : ["completed", "deadlock"],
+    context,
+  };
+}
