@@ -6,7 +6,12 @@ export async function buildForNode(): Promise<void> {
   const { dependencies } = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: object };
   rmSync("build/chunks", { recursive: true, force: true });
   await build({
-    entryPoints: { cli: "src/cli/main.ts", node: "src/entries/node.ts", "node-worker": "src/entries/node-worker.ts", "node-module-host": "src/entries/node-module-host.ts" },
+    entryPoints: {
+      cli: "src/cli/main.ts",
+      node: "src/entries/node.ts",
+      "node-worker": "src/entries/node-worker.ts",
+      "node-module-host": "src/entries/node-module-host.ts",
+    },
     outdir: "build",
     chunkNames: "chunks/[name]-[hash]",
     bundle: true,

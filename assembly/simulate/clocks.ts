@@ -24,36 +24,43 @@ export function placeRow(address: usize, observations: i32): void {
   observationCount = observations;
 }
 
+
 @inline
 export function steps(): f64 {
   return load<f64>(row, STEPS);
 }
+
 
 @inline
 export function time(): f64 {
   return load<f64>(row, TIME);
 }
 
+
 @inline
 export function ended(): bool {
   return load<f64>(row, ENDED) != 0;
 }
+
 
 @inline
 export function untilStep(): f64 {
   return load<f64>(row, UNTIL_STEP);
 }
 
+
 @inline
 export function untilTime(): f64 {
   return load<f64>(row, UNTIL_TIME);
 }
+
 
 @inline
 export function setClocks(newSteps: f64, newTime: f64): void {
   store<f64>(row, newSteps, STEPS);
   store<f64>(row, newTime, TIME);
 }
+
 
 @inline
 export function setEnded(hasEnded: bool): void {

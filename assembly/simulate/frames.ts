@@ -29,15 +29,18 @@ export function placeFrames(live: usize, initial: usize, bytes: usize, count: u3
   frameCount = count;
 }
 
+
 @inline
 export function frameAt(estimate: u32): usize {
   return frames + estimate * frameBytes;
 }
 
+
 @inline
 export function valueOf(estimate: u32): f64 {
   return load<f64>(frameAt(estimate), VALUE);
 }
+
 
 @inline
 export function restart(estimate: u32): void {

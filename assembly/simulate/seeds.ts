@@ -19,6 +19,7 @@ export function runSeed(): u32 {
   return current;
 }
 
+
 @inline
 function scramble(bits: u32): u32 {
   bits = (bits * 0x21f0aaad) & SEED_MASK;

@@ -1,10 +1,12 @@
 // A binary heap of estimates by the moment at which they wake: a u32 size, then the entries from index 1.
 import { valueOf } from "./frames";
 
+
 @inline
 function entry(heap: usize, index: u32): u32 {
   return load<u32>(heap + index * 4);
 }
+
 
 @inline
 export function firstWaking(heap: usize): f64 {
@@ -35,6 +37,7 @@ export function wakeFirst(heap: usize): u32 {
   store<u32>(heap + index * 4, last);
   return first;
 }
+
 
 @inline
 export function isEmpty(heap: usize): bool {

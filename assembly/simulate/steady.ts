@@ -48,6 +48,7 @@ export function areaOf(estimate: u32): f64 {
   return load<f64>(cell, AREA) - load<f64>(cell, BEFORE) * (countedTime - goalTime);
 }
 
+
 @inline
 function integrate(): void {
   const duration = time() - countedTime;

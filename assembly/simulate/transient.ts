@@ -75,6 +75,7 @@ function beginRun(): i32 {
   return RESET;
 }
 
+
 @inline
 function resumeAll(): void {
   let due = awakeCount;
@@ -94,6 +95,7 @@ function resumeAll(): void {
   }
   awakeCount = kept;
 }
+
 
 @inline
 function stayAwake(estimate: u32, status: i32): u32 {

@@ -49,7 +49,10 @@ interface Side {
 
 export function diff(input: Input, other: Input, given: DiffOptions, host: Host): Promise<Report> {
   const { to = "svg", ...options } = given;
-  const columns = [...namesFor(options.stateColumn, STATE_COLUMNS), ...namesFor(options.componentColumn, COMPONENT_COLUMNS)];
+  const columns = [
+    ...namesFor(options.stateColumn, STATE_COLUMNS),
+    ...namesFor(options.componentColumn, COMPONENT_COLUMNS),
+  ];
   return reportOn(input, { ...options, columns }, host, async (open, context) => {
     checkOptions(options);
     if (to !== "svg" && to !== "dot") throw new InputError(`a diff is drawn as svg or dot, not ${quoted(to)}`);
@@ -92,7 +95,10 @@ async function compare(one: Side, other: Side, options: DiffOptions, open: Open,
   const subject = await subjectOf(one.contents, constantsOf(options.const), options.net, context);
   if (subject.simulation.kind !== "chain") {
     const { content, notes } = await sampledLog(subject, second, seedFor(options));
-    return mergeOutcomes([await withLog({ name: one.name, contents: await open({ name: "runs.csv", content }) }), notes]);
+    return mergeOutcomes([
+      await withLog({ name: one.name, contents: await open({ name: "runs.csv", content }) }),
+      notes,
+    ]);
   }
   const { followsOf } = await import("../engines/simulation/diff/model-follows.js");
   const model = await followsOf(subject.simulation, nodes, context);
@@ -105,7 +111,8 @@ async function runLogOf({ name, contents }: Side, options: DiffOptions, finals: 
   if (log.caseIds.length === 0) throw new InputError(`${name} has no case`);
   const column = (given: string | undefined, usual: string[]): Column | undefined => {
     const found = namesFor(given, usual).flatMap((each) => log.columns.get(each) ?? []);
-    if (given !== undefined && given !== "none" && found.length === 0) throw new InputError(`${name} has no column ${quoted(given)}`);
+    if (given !== undefined && given !== "none" && found.length === 0)
+      throw new InputError(`${name} has no column ${quoted(given)}`);
     return found.find(({ values }) => values.length > 1);
   };
   const states = column(options.stateColumn, STATE_COLUMNS);
@@ -114,7 +121,11 @@ async function runLogOf({ name, contents }: Side, options: DiffOptions, finals: 
 }
 
 /** Runs of a model that cannot be searched: as many as the log has cases, and as long as its longest. */
-async function sampledLog(subject: Subject, { log }: RunLog, seed: number): Promise<{ content: string; notes: Outcome }> {
+async function sampledLog(
+  subject: Subject,
+  { log }: RunLog,
+  seed: number,
+): Promise<{ content: string; notes: Outcome }> {
   const { LogRecorder } = await import("./simulation/log-recorder.js");
   const { recordRuns } = await import("./simulation/replay.js");
   const runs = Math.max(LEAST_RUNS_SAMPLED, log.caseIds.length);

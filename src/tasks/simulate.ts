@@ -106,7 +106,10 @@ async function estimate(subjects: Subject[], options: SimulateOptions, recorder?
     for (const { checkObservation } of subjects) checkObservation(name, at);
   });
   const { estimands, asked } = questions;
-  const studies = subjects.map((subject, stream) => ({ ...studyOf(subject, questions, options, seed, stream), recorder }));
+  const studies = subjects.map((subject, stream) => ({
+    ...studyOf(subject, questions, options, seed, stream),
+    recorder,
+  }));
   const estimates = [];
   for (const study of studies) {
     study.context.budget.restartClock();

@@ -40,7 +40,11 @@ function addSimulateCommand(program: Command): void {
     .option("--effect <size>", "the difference for which the power is stated (default: --delta)", parseNumber)
     .optionsGroup("Your own simulator:")
     .option("--program", "run the model as a command that speaks the line protocol")
-    .option("--step-timeout <seconds>", `before it counts as hung (default: ${DEFAULT_STEP_TIMEOUT_SECONDS})`, parseNumber)
+    .option(
+      "--step-timeout <seconds>",
+      `before it counts as hung (default: ${DEFAULT_STEP_TIMEOUT_SECONDS})`,
+      parseNumber,
+    )
     .action(runSimulate);
   addExamples(simulate, [
     "simulate order.bpmn --samples 1000 --log runs.xes",
@@ -51,12 +55,16 @@ function addSimulateCommand(program: Command): void {
 
 function runSimulate(words: string[], flags: SimulateFlags): Promise<void> {
   const { against, log, logFormat = /\.xes$/i.test(log ?? "") ? "xes" : "csv" } = flags;
-  const modelAt = (path: string): Simulated => (/\.[cm]?js$/i.test(path) ? moduleSimulator(path, flags) : inputFile(path));
+  const modelAt = (path: string): Simulated =>
+    /\.[cm]?js$/i.test(path) ? moduleSimulator(path, flags) : inputFile(path);
   return invoke(flags, against === undefined ? words : [...words, against], async ({ api, options, output, emit }) => {
     if (words.length > 1 && !flags.program) throw new InputError("simulate takes one model; a command needs --program");
     if (/\.gz$/i.test(log ?? "")) throw new InputError("--log writes plain text; leave out .gz");
     const model = flags.program ? programSimulator(words, flags) : modelAt(words[0]);
-    const files = { against: against === undefined ? undefined : modelAt(against), log: log === undefined ? log : output(log) };
+    const files = {
+      against: against === undefined ? undefined : modelAt(against),
+      log: log === undefined ? log : output(log),
+    };
     await emit(await api.simulate(model, { ...options, ...files, logFormat }));
   });
 }
@@ -75,9 +83,14 @@ function addDiffCommand(program: Command): void {
     .option("--net <id>", "the net to compare with, if the file holds several")
     .action((first: string, second: string, flags: Flags & { output?: string }) =>
       invoke(flags, [first, second], async ({ api, options, output, emit }) => {
-        const drawing = flags.output === undefined ? {} : { to: formatOfOutput(flags.output), output: output(flags.output) };
+        const drawing =
+          flags.output === undefined ? {} : { to: formatOfOutput(flags.output), output: output(flags.output) };
         await emit(await api.diff(inputFile(first), inputFile(second), { ...options, ...drawing }));
       }),
     );
-  addExamples(diff, ["diff before.csv after.csv -o diff.svg", "diff runs.xes order.bpmn", "diff runs.csv reference.dot"]);
+  addExamples(diff, [
+    "diff before.csv after.csv -o diff.svg",
+    "diff runs.xes order.bpmn",
+    "diff runs.csv reference.dot",
+  ]);
 }

@@ -33,21 +33,28 @@ function commandOf(transition: Transition): Command {
   const subsets = Math.max(1, 2 ** orSplit.length - 1);
   const branches = Array.from({ length: subsets }, (_, subset) => ({
     weight: real(1 / subsets),
-    updates: updatesOf(transition, orSplit.filter((_, bit) => ((subset + 1) >> bit) & 1)),
+    updates: updatesOf(
+      transition,
+      orSplit.filter((_, bit) => ((subset + 1) >> bit) & 1),
+    ),
   }));
   return { guard: enablingOf(transition), branches, at: { element: id } };
 }
 
 function updatesOf(transition: Transition, chosen: number[]): Update[] {
   const { consume, produce, orJoin = [], reset = [], transfer = [] } = transition;
-  const plus = (tokens: Expression, amount: number): Expression => (amount === 0 ? tokens : binary("+", tokens, int(amount)));
+  const plus = (tokens: Expression, amount: number): Expression =>
+    amount === 0 ? tokens : binary("+", tokens, int(amount));
   const left = (place: number): Expression =>
     orJoin.includes(place)
       ? { kind: "conditional", operands: [marked(place), plus(variable(place), -1), int(0)] }
       : plus(variable(place), -(consume.find((arc) => arc.place === place)?.weight ?? 0));
   const touched = new Set([...consume.map(({ place }) => place), ...orJoin, ...reset, ...outputsOf(transition)]);
   return Array.from(touched, (place) => {
-    const sources = [...(reset.includes(place) ? [] : [place]), ...transfer.filter(({ to }) => to === place).map(({ from }) => from)];
+    const sources = [
+      ...(reset.includes(place) ? [] : [place]),
+      ...transfer.filter(({ to }) => to === place).map(({ from }) => from),
+    ];
     const produced = (produce.find((arc) => arc.place === place)?.weight ?? 0) + Number(chosen.includes(place));
     return { variable: place, value: plus(sumOf(sources.map(left)), produced) };
   });

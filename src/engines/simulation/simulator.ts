@@ -54,7 +54,9 @@ export type Constants = Record<string, number | boolean | string>;
  * A user's own simulator, as it is named to a host. Each call makes one that is independent of the others.
  * `release` ends what was kept for further connections.
  */
-export type OwnSimulator = { name: string } & ({ create(constants: Constants): Simulator } | { connect(constants: Constants): Connection; release(): void });
+export type OwnSimulator = { name: string } & (
+  { create(constants: Constants): Simulator } | { connect(constants: Constants): Connection; release(): void }
+);
 
 /** A platform to which simulators have been named. Jobs refer to them, and never carry code or commands. */
 export interface SimulatingPlatform extends Platform {
@@ -62,7 +64,8 @@ export interface SimulatingPlatform extends Platform {
 }
 
 /** What can be simulated, as plain data that can travel in a job. */
-export type Simulation = ChainSimulation | { kind: "scel"; system: ScelSystem } | { kind: "own"; name: string; constants: Constants };
+export type Simulation =
+  ChainSimulation | { kind: "scel"; system: ScelSystem } | { kind: "own"; name: string; constants: Constants };
 
 export interface ChainSimulation {
   kind: "chain";

@@ -28,7 +28,12 @@ export async function read(source: Source): Promise<GraphContents> {
     nodes: names.slice(subgraphs),
     edges: edges.map(({ tail, head, label = "" }) => {
       const [, action = label.trim(), weight] = WEIGHTED.exec(label.trim()) ?? [];
-      return { from: names[tail], to: names[head], action: action || undefined, weight: weight ? Number(weight) : undefined };
+      return {
+        from: names[tail],
+        to: names[head],
+        action: action || undefined,
+        weight: weight ? Number(weight) : undefined,
+      };
     }),
   };
   if (edges.length === 0) throw new InputError("the graph has no edge");
@@ -43,7 +48,12 @@ export async function read(source: Source): Promise<GraphContents> {
 async function parseDot(text: string): Promise<Parsed> {
   if (text.length > LONGEST_TEXT) throw new InputError("a reference graph may have at most 1 MB");
   // This engine takes every node as placed at the origin, so nothing is laid out.
-  const options = { format: "dot_json", engine: "nop2", nodeAttributes: { pos: "0,0" }, graphAttributes: { splines: "none" } };
+  const options = {
+    format: "dot_json",
+    engine: "nop2",
+    nodeAttributes: { pos: "0,0" },
+    graphAttributes: { splines: "none" },
+  };
   const { output, errors } = (await instance()).render(text, options);
   if (output === undefined) {
     const { message = "there is no graph" } = errors.find(({ level }) => level === "error") ?? {};

@@ -45,7 +45,7 @@ export class QueryReader {
   /** The estimands of a text, in order. If it is refused, the program stays as it was. */
   read(text: string): Estimand[] {
     const file = parseQueries(text);
-    if (file.queries.length === 0) throw new InputError("there is no query, such as eval E[ at(100, \"queue\") ];");
+    if (file.queries.length === 0) throw new InputError('there is no query, such as eval E[ at(100, "queue") ];');
     const resolver = new Resolver(definitionsOf(file, this.shared), this.program, this.checkObservation);
     const { length } = this.program.definitions;
     try {
@@ -96,8 +96,10 @@ function definitionsOf(file: QueryFile, inherited: Map<string, Definition>): Map
 function pointsOf({ sweep, means, at }: Query): number[] {
   const { from, step, to } = sweep!;
   const length = Math.floor(Number(((to - from) / step).toPrecision(SWEEP_DIGITS))) + 1;
-  if (!(step > 0 && length > 0)) throw new InputError("a parameter goes from a start, by a step above 0, up to an end", at);
-  if (length * means.length > MOST_POINTS) throw new InputError(`a query may have at most ${grouped(MOST_POINTS)} points`, at);
+  if (!(step > 0 && length > 0))
+    throw new InputError("a parameter goes from a start, by a step above 0, up to an end", at);
+  if (length * means.length > MOST_POINTS)
+    throw new InputError(`a query may have at most ${grouped(MOST_POINTS)} points`, at);
   return Array.from({ length }, (_, index) => Number((from + index * step).toPrecision(SWEEP_DIGITS)));
 }
 

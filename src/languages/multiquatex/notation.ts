@@ -11,5 +11,8 @@ export async function read(source: Source): Promise<Contents> {
     estimates: estimands.length,
     observations: observations.size,
   };
-  return { notes: {}, summary: () => ({ results: Object.entries(counts).map(([property, value]) => ({ property, value })) }) };
+  return {
+    notes: {},
+    summary: () => ({ results: Object.entries(counts).map(([property, value]) => ({ property, value })) }),
+  };
 }

@@ -180,5 +180,6 @@ function stringOf(node: Expression, bindings: Bindings): Extract<Expression, { k
 }
 
 function checkArity({ name, operands, at }: Call, arity: number): void {
-  if (operands.length !== arity) throw new InputError(`${quoted(name)} takes ${arity} values, not ${operands.length}`, at);
+  if (operands.length !== arity)
+    throw new InputError(`${quoted(name)} takes ${arity} values, not ${operands.length}`, at);
 }

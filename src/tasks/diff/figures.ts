@@ -20,7 +20,13 @@ export function tableOf({ first, edges }: Diff, nodeNames: string[]): Table {
     edge.second?.count ?? 0,
     words[edge.status as keyof typeof words] ?? edge.status,
   ]);
-  const columns = ["from", ...(withActions ? ["action"] : []), "to", ...(first ? ["first", "second"] : ["log"]), "status"];
+  const columns = [
+    "from",
+    ...(withActions ? ["action"] : []),
+    "to",
+    ...(first ? ["first", "second"] : ["log"]),
+    "status",
+  ];
   return { kind: "table", title: "Edges", columns, rows };
 }
 
@@ -34,7 +40,8 @@ export function graphOf(title: string, diff: Diff, nodeNames: string[], shows: (
   const emphases = new Map<number, Emphasis | undefined>();
   for (const edge of diff.edges) {
     const own = edge.status === "removed" || edge.status === "added" ? emphasisOf(edge) : undefined;
-    for (const node of [edge.from, edge.to]) emphases.set(node, !emphases.has(node) || emphases.get(node) === own ? own : undefined);
+    for (const node of [edge.from, edge.to])
+      emphases.set(node, !emphases.has(node) || emphases.get(node) === own ? own : undefined);
   }
   const edges = diff.edges.filter(shows);
   const isStates = edges.some(({ action }) => action !== undefined);

@@ -60,7 +60,10 @@ function tellOneSided(edge: DiffEdge, diff: Diff, { first, second, alpha }: Side
   const { message, cases } = occurrence(usage, log);
   const [here, there] = removed ? ["first", "second"] : ["second", "first"];
   const chance = lacking.cases === 0 ? 0 : fisherTail(usage.cases.length, having.cases, 0, lacking.cases);
-  const enough = Math.max(Math.ceil(Math.log(alpha) / Math.log1p(-usage.cases.length / having.cases)), 2 * lacking.cases);
+  const enough = Math.max(
+    Math.ceil(Math.log(alpha) / Math.log1p(-usage.cases.length / having.cases)),
+    2 * lacking.cases,
+  );
   const judgement =
     lacking.cases === 0
       ? `The ${there} has no such component`
@@ -80,7 +83,11 @@ function tellAgainstModel(edge: DiffEdge, diff: Diff, { second, alpha, explored 
   if (edge.second) {
     const { message, cases } = occurrence(edge.second, second);
     if (edge.status === "unsettled") {
-      return { code: "unsettled", cases, message: `is in the log ${message}, and not in the part of the model searched.` };
+      return {
+        code: "unsettled",
+        cases,
+        message: `is in the log ${message}, and not in the part of the model searched.`,
+      };
     }
     const verdict = edge.to === STUCK && !explored ? "is not in the model" : "is impossible in the model";
     return { code: "impossible", cases, message: `${verdict}, but is in the log ${message}.` };
@@ -91,10 +98,16 @@ function tellAgainstModel(edge: DiffEdge, diff: Diff, { second, alpha, explored 
   const untaken = `${possible}, but none of ${counted(tries, "step")} from its source takes it`;
   const chance = edge.share === undefined ? 1 : (1 - edge.share) ** tries;
   if (chance >= alpha / diff.edges.length) {
-    return { code: "never-sampled", message: `${untaken}; its probability is below ${percent(unseenChance(tries, 2 * alpha))}.` };
+    return {
+      code: "never-sampled",
+      message: `${untaken}; its probability is below ${percent(unseenChance(tries, 2 * alpha))}.`,
+    };
   }
   const cause = "a guard or the initial configuration rules it out";
-  return { code: "blocked", message: `${untaken}. Its weight is too high for that to be chance (${pText(chance)}): ${cause}.` };
+  return {
+    code: "blocked",
+    message: `${untaken}. Its weight is too high for that to be chance (${pText(chance)}): ${cause}.`,
+  };
 }
 
 export function stuckFinding({ component, state, after, cases }: Stuck, runLog: RunLog): CaseFinding {

@@ -17,9 +17,14 @@ export function outcomeOf([whole, ...parts]: Diff[], sides: Sides, incomplete?: 
   const deviating = parts.filter(({ edges }) => edges.some(differs));
   const statuses = new Map(whole.edges.map((edge) => [keyOf(edge), edge.status]));
   const differences = [
-    ...ORDER.flatMap((status) => whole.edges.filter((edge) => edge.status === status)).map((edge) => ({ edge, diff: whole })),
+    ...ORDER.flatMap((status) => whole.edges.filter((edge) => edge.status === status)).map((edge) => ({
+      edge,
+      diff: whole,
+    })),
     ...deviating.flatMap((diff) =>
-      diff.edges.filter((edge) => differs(edge) && statuses.get(keyOf(edge)) !== edge.status).map((edge) => ({ edge, diff })),
+      diff.edges
+        .filter((edge) => differs(edge) && statuses.get(keyOf(edge)) !== edge.status)
+        .map((edge) => ({ edge, diff })),
     ),
   ];
   const findings = differences.slice(0, MOST_FINDINGS).map(({ edge, diff }) => findingOf(edge, diff, sides));
@@ -52,11 +57,15 @@ export function outcomeOf([whole, ...parts]: Diff[], sides: Sides, incomplete?: 
         value: new Set(stuck.flatMap(({ cases }) => cases)).size,
       })),
     ],
-    findings: logs.flatMap(({ runLog, stuck }) => stuck.slice(0, MOST_FINDINGS).map((each) => stuckFinding(each, runLog))),
+    findings: logs.flatMap(({ runLog, stuck }) =>
+      stuck.slice(0, MOST_FINDINGS).map((each) => stuckFinding(each, runLog)),
+    ),
     figures: [
       graphOf("Behaviour", whole, nodeNames, () => true),
       ...(whole.edges.some(differs) ? [graphOf("Differences", whole, nodeNames, differs)] : []),
-      ...deviating.slice(0, MOST_COMPONENTS_DRAWN).map((diff) => graphOf(`Component ${diff.component}`, diff, nodeNames, () => true)),
+      ...deviating
+        .slice(0, MOST_COMPONENTS_DRAWN)
+        .map((diff) => graphOf(`Component ${diff.component}`, diff, nodeNames, () => true)),
       tableOf(whole, nodeNames),
     ],
     settings: { first: sides.firstName, second: sides.second.name },

@@ -20,7 +20,8 @@ const MOST_USUAL_LABELS = 20;
 
 export async function chainSubject(contents: Contents, constants: Constants, context: Context): Promise<Subject> {
   const values = Object.entries(constants).map(([name, value]) => {
-    if (typeof value === "string") throw new InputError(`the constant ${quoted(name)} needs one number, or true or false`);
+    if (typeof value === "string")
+      throw new InputError(`the constant ${quoted(name)} needs one number, or true or false`);
     return [name, value] as const;
   });
   const chain = await contents.chain!(new Map(values));
@@ -51,7 +52,11 @@ export async function netSubject(models: NetModel[], scope: string | undefined, 
   const resolve = (name: string): Expression | undefined => (ENDINGS.includes(name) ? undefined : model.resolve(name));
   const choice = models.length > 1 && scope === undefined && model.scope !== undefined;
   return {
-    ...observing(lowered, resolve, net.places.map(({ name }) => name)),
+    ...observing(
+      lowered,
+      resolve,
+      net.places.map(({ name }) => name),
+    ),
     usual: ["completed", "deadlock"],
     assumptions: [
       "whatever is enabled is equally likely to happen next",

@@ -21,7 +21,16 @@ export function recordRuns(
 ): Promise<unknown> {
   const reader = new QueryReader(() => undefined);
   const entries = reader.read(`E[ at(${steps}, "steps") ]`).map(({ entry }) => entry);
-  const batch = { simulation, program: reader.program, entries, seed: 0, stream: 0, first: 0, count: 1, stepLimit: steps };
+  const batch = {
+    simulation,
+    program: reader.program,
+    entries,
+    seed: 0,
+    stream: 0,
+    first: 0,
+    count: 1,
+    stepLimit: steps,
+  };
   return runBatch({ ...batch, ...runs }, context, recorder);
 }
 
@@ -63,7 +72,15 @@ class TableRecorder implements Recorder {
     if (activity !== DEADLOCK) this.stuck.delete(component);
     else if (this.stuck.has(component)) return;
     else this.stuck.add(component);
-    const cells = [moment.steps, moment.time, component, activity || "(silent)", state, ...moment.values, moment.explain?.()];
+    const cells = [
+      moment.steps,
+      moment.time,
+      component,
+      activity || "(silent)",
+      state,
+      ...moment.values,
+      moment.explain?.(),
+    ];
     if (this.rows.push(cells.map((cell) => cell ?? null)) === 2 * MOST_ROWS) this.rows.splice(0, MOST_ROWS);
   }
 

@@ -40,7 +40,14 @@ export function comparisonOf(estimand: Estimand, pair: Estimate[], alpha: number
     value: difference,
     interval,
     method: "Welch's test",
-    details: { first: first.mean, second: second.mean, differs: pValue < alpha, p: pValue, power: power(gap), effect: gap },
+    details: {
+      first: first.mean,
+      second: second.mean,
+      differs: pValue < alpha,
+      p: pValue,
+      power: power(gap),
+      effect: gap,
+    },
   };
 }
 

@@ -24,4 +24,3 @@ export function checkAgainst(has: (name: string) => boolean, examples: string[])
     throw new InputError(`there is no observation ${quoted(name)}; there are ${known}`, at);
   };
 }
-

@@ -21,14 +21,19 @@ export function constantsOf(given: Options["const"] = {}): Constants {
   return Object.fromEntries(pairs) as Constants;
 }
 
-export async function subjectOf(contents: Contents, constants: Constants, net: string | undefined, context: Context): Promise<Subject> {
+export async function subjectOf(
+  contents: Contents,
+  constants: Constants,
+  net: string | undefined,
+  context: Context,
+): Promise<Subject> {
   const simulation = await contents.simulation?.();
   if (simulation?.kind === "scel") return scelSubject(simulation.system, constants, context);
   if (!contents.nets && !contents.chain) throw new InputError("this kind of file cannot be simulated");
   const { chainSubject, netSubject } = await import("./chain-subjects.js");
   if (!contents.nets) return chainSubject(contents, constants, context);
   if (Object.keys(constants).length > 0) throw new InputError("a net has no constants");
-  return netSubject(await contents.nets("traces"), net, context);
+  return netSubject(await contents.nets(), net, context);
 }
 
 /** `shared` tells that jobs go to other machines, to which the simulator must have been named as well. */
@@ -69,7 +74,8 @@ function scelSubject(written: ScelSystem, given: Constants, context: Context): S
     const type = typeof value === "boolean" ? "bool" : "double";
     return {
       ...constant,
-      value: typeof value === "string" ? { kind: "label", name: value } : { kind: "literal", type, value: Number(value) },
+      value:
+        typeof value === "string" ? { kind: "label", name: value } : { kind: "literal", type, value: Number(value) },
     };
   });
   const declared = written.observations.map(({ name }) => name);

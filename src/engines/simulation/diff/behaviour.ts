@@ -72,7 +72,11 @@ export class Behaviour {
     }
     for (const [node, count] of left) {
       const sums = this.departures.get(node) ?? { count: 0, cases: 0, squares: 0 };
-      this.departures.set(node, { count: sums.count + count, cases: sums.cases + 1, squares: sums.squares + count ** 2 });
+      this.departures.set(node, {
+        count: sums.count + count,
+        cases: sums.cases + 1,
+        squares: sums.squares + count ** 2,
+      });
     }
     this.cases++;
   }

@@ -75,7 +75,13 @@ export function diffWithModel(model: Allowed, log: Behaviour): Diff {
 
 const linkOf = ({ from, to, action }: Link): Link => ({ from, to, action });
 
-async function mine(runLog: RunLog, nodes: Nodes, reading: Reading, byComponent: boolean, budget: Budget): Promise<Mined> {
+async function mine(
+  runLog: RunLog,
+  nodes: Nodes,
+  reading: Reading,
+  byComponent: boolean,
+  budget: Budget,
+): Promise<Mined> {
   const walkOf = activityWalks(runLog, nodes, reading);
   const whole = new Behaviour();
   const components = new Map<string, Behaviour>();
@@ -84,7 +90,8 @@ async function mine(runLog: RunLog, nodes: Nodes, reading: Reading, byComponent:
     const run = runOf(runLog, index, byComponent);
     const walks = Array.from(run.strands, ([name, events]) => {
       const walk = walkOf(run, events);
-      if (name !== "") (components.get(name) ?? components.set(name, new Behaviour()).get(name)!).addCase(index, [walk]);
+      if (name !== "")
+        (components.get(name) ?? components.set(name, new Behaviour()).get(name)!).addCase(index, [walk]);
       traces.push({ trace: new Int32Array(walk.nodes).subarray(1, run.cutOff ? undefined : -1), cases: 1 });
       return walk;
     });

@@ -10,7 +10,14 @@ import type { ChainSimulation } from "../simulator.js";
 import type { Allowed, Nodes } from "./behaviour.js";
 
 interface Kernel extends ChainExports, StoreExports {
-  placeSearch(relation: number, size: number, activities: number, successors: number, commands: number, room: number): void;
+  placeSearch(
+    relation: number,
+    size: number,
+    activities: number,
+    successors: number,
+    commands: number,
+    room: number,
+  ): void;
   search(mostRecords: number): number;
 }
 

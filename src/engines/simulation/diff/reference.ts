@@ -58,7 +58,10 @@ function behaviourOf(runLog: RunLog, walkOf: (run: Run, events: number[]) => Wal
 }
 
 // RisQFLan's drawings leave the ending "Action" off the names in its logs.
-function withLoggedNames(graph: ReferenceGraph, activities: string[]): { graph: ReferenceGraph; assumptions: string[] } {
+function withLoggedNames(
+  graph: ReferenceGraph,
+  activities: string[],
+): { graph: ReferenceGraph; assumptions: string[] } {
   const [logged, drawn] = [new Set(activities), new Set(graph.edges.map(({ action }) => action))];
   const shortened = [...drawn].filter(
     (name) => name && !logged.has(name) && logged.has(`${name}Action`) && !drawn.has(`${name}Action`),

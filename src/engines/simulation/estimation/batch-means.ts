@@ -86,7 +86,12 @@ async function* doublings(
 }
 
 /** Gives nothing while the means are correlated or not normal. */
-function estimateFrom(means: number[], batches: number, delta: number | undefined, alpha: number): Estimate | undefined {
+function estimateFrom(
+  means: number[],
+  batches: number,
+  delta: number | undefined,
+  alpha: number,
+): Estimate | undefined {
   const { count, mean, squares } = tallyOf(means);
   const products = means.slice(1).reduce((sum, value, index) => sum + (value - mean) * (means[index] - mean), 0);
   const constant = Math.sqrt(squares / count) <= ROUNDING * Math.abs(mean);

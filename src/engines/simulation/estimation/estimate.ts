@@ -38,7 +38,8 @@ async function estimateSteady(study: Study, estimands: Estimand[]): Promise<Esti
   return estimands.map((estimand): Estimate => {
     const { warmUp: own, estimate: batched } = long.get(estimand)!;
     if (estimand.method === "autoBM" || own === undefined) return batched;
-    if (estimand.method === "autoWarmup") return { method: "batch means", moments: { count: 1, mean: own, squares: 0 } };
+    if (estimand.method === "autoWarmup")
+      return { method: "batch means", moments: { count: 1, mean: own, squares: 0 } };
     const estimate = replicated.get(estimand)!;
     const deleted = { ...estimate, method: REPLICATION, details: { "warm-up": warmUp, ...estimate.details } };
     return estimand.method === "autoRD" ? deleted : diagnose(batched, deleted, study.deltaOf(estimand));

@@ -36,7 +36,13 @@ export async function replicate(study: Study, estimands: Estimand[], how: Replic
   const pace = { runs: 0, steps: 0 };
   try {
     for (let done = 0, goal = Math.min(FIRST_ROUND, total); open.length > 0 && done < total;) {
-      const batches = batchesOf(study, open.map((index) => estimands[index]), goal - done, pace, how);
+      const batches = batchesOf(
+        study,
+        open.map((index) => estimands[index]),
+        goal - done,
+        pace,
+        how,
+      );
       [done, pace.runs, pace.steps] = [goal, goal - done, 0];
       for await (const result of outputsOf(study, "simulate-runs", batches.all, runBatch, batches.many)) {
         open.forEach((index, place) => (tallies[index] = mergeTallies(tallies[index], result.tallies[place])));
@@ -46,9 +52,14 @@ export async function replicate(study: Study, estimands: Estimand[], how: Replic
         await study.context.budget.pause({ activity: "simulating", done: tallies[open[0]].count, unit: "runs" });
       }
       for (const index of open) violations.set(index, how.objection?.(estimands[index], tallies[index]));
-      const needs = open.map((index) => (violations.get(index) ? 0 : runsNeeded(study, estimands[index], tallies[index])));
+      const needs = open.map((index) =>
+        violations.get(index) ? 0 : runsNeeded(study, estimands[index], tallies[index]),
+      );
       open = open.filter((_, place) => needs[place] > done);
-      goal = Math.min(total, needs.reduce((most, need) => Math.max(most, need), 0));
+      goal = Math.min(
+        total,
+        needs.reduce((most, need) => Math.max(most, need), 0),
+      );
     }
   } catch (error) {
     if (!(error instanceof LimitReached)) throw error;

@@ -56,7 +56,9 @@ export function compileQueries({ definitions }: QueryProgram): CompiledQueries {
     arity = Math.max(arity, path.operands.length);
     return [
       ...changed.map(([index, operand]) => `(local.set $argument${index} ${real(operand)})`),
-      ...changed.map(([i]) => `(f64.store offset=${8 * (FRAME_HEADER + i)} (local.get $frame) (local.get $argument${i}))`),
+      ...changed.map(
+        ([i]) => `(f64.store offset=${8 * (FRAME_HEADER + i)} (local.get $frame) (local.get $argument${i}))`,
+      ),
       `(i32.store (local.get $frame) ${i32(path.definition)})`,
       path.next ? `(return ${i32(STATUS.next)})` : "(br $call)",
     ].join(" ");
@@ -72,7 +74,10 @@ export function compileQueries({ definitions }: QueryProgram): CompiledQueries {
       (loop $call
         (local.set $calls (i32.add (local.get $calls) ${i32(1)}))
         (if (i32.gt_u (local.get $calls) ${i32(MOST_CALLS_IN_A_STEP)}) (then (return ${i32(STATUS.spins)})))
-        ${labels.map((label) => `block ${label}`).reverse().join(" ")}
+        ${labels
+          .map((label) => `block ${label}`)
+          .reverse()
+          .join(" ")}
         (br_table ${labels.join(" ")} (i32.load (local.get $frame)))
         ${cases.map((text) => `end ${text}`).join("\n")})
       (unreachable))`);

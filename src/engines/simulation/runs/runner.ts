@@ -48,7 +48,14 @@ export async function withRunner<Value>(
   let drive: Drive | undefined;
   try {
     const imports = { queries: startModel<object>(module, workspace, errors) };
-    const setting = { module: await context.platform.loadKernel("simulate"), workspace, imports, names, watched, context };
+    const setting = {
+      module: await context.platform.loadKernel("simulate"),
+      workspace,
+      imports,
+      names,
+      watched,
+      context,
+    };
     const { kernel, driveFor, explaining } = await startSimulation(simulation, setting, experiment.tabled);
     placeFrames(kernel, workspace, experiment);
     kernel.setRootSeed(experiment.seed, experiment.stream);
@@ -137,8 +144,9 @@ export class Runner {
 
   private async serve(longRun: boolean): Promise<void> {
     const { drive, explaining } = this.running;
-    const serveChain = (): number => this.kernel.serveChain(longRun, CHAIN_STEPS_AT_ONCE, this.experiment.entries.length);
-    for (let finished = false; !finished; ) {
+    const serveChain = (): number =>
+      this.kernel.serveChain(longRun, CHAIN_STEPS_AT_ONCE, this.experiment.entries.length);
+    for (let finished = false; !finished;) {
       try {
         finished = drive ? await this.serveSlice(drive, longRun) : explaining!(serveChain) === FINISHED;
       } catch (error) {
@@ -152,7 +160,7 @@ export class Runner {
   // Only a simulator in another process makes promises, and the others must not pay for waiting on nothing.
   private async serveSlice(drive: Drive, longRun: boolean): Promise<boolean> {
     const { kernel, tracker } = this;
-    for (let work = 0; work < STEPS_AT_ONCE; ) {
+    for (let work = 0; work < STEPS_AT_ONCE;) {
       const request = kernel.nextRequest(longRun);
       if (request === FINISHED) return true;
       const { steps } = tracker;

@@ -11,7 +11,11 @@ export async function startOnChain(simulation: ChainSimulation, setting: Setting
   const { chain, complete } = simulation;
   const { module, workspace, imports, context } = setting;
   const terminated = deadlockCondition(chain);
-  const endings = { terminated, completed: allOf([complete, terminated]), deadlock: allOf([not(complete), terminated]) };
+  const endings = {
+    terminated,
+    completed: allOf([complete, terminated]),
+    deadlock: allOf([not(complete), terminated]),
+  };
   const meaningOf = (name: string): Expression => simulation.observations.get(name) ?? endings[name as Ending];
   const observations = setting.names.map(meaningOf);
   // A query computes in real numbers, whatever the type of what it observes.
@@ -23,13 +27,20 @@ export async function startOnChain(simulation: ChainSimulation, setting: Setting
   const starts = initialStates(chain, context.budget);
   void tabled;
 
-  const request = { steps: true, lists: false, conditions: [watched], observations: [...observations, terminated, complete], imports };
+  const request = {
+    steps: true,
+    lists: false,
+    conditions: [watched],
+    observations: [...observations, terminated, complete],
+    imports,
+  };
   const running = startChain<Kernel>(chain, starts, request, module, workspace);
   const { kernel, program } = running;
   kernel.placeWalk(chain.kind === "ctmc", 0, 0);
   return {
     kernel,
-    driveFor: (tracker) => tracker.recorder && driveSimulator(stepByStep(simulation, running, setting.names), tracker, () => true),
+    driveFor: (tracker) =>
+      tracker.recorder && driveSimulator(stepByStep(simulation, running, setting.names), tracker, () => true),
     explaining: (run) => program.explaining(run),
   };
 }

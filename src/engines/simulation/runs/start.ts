@@ -18,7 +18,10 @@ export async function startSimulation(simulation: Simulation, setting: Setting, 
   if (simulation.kind === "scel") {
     const { ScelMachine } = await import("../scel/machine.js");
     const random = { startStream: kernel.startStream, uniform: kernel.uniform.original };
-    return { kernel, driveFor: (tracker) => driveSimulator(new ScelMachine(simulation.system, random), tracker, () => true) };
+    return {
+      kernel,
+      driveFor: (tracker) => driveSimulator(new ScelMachine(simulation.system, random), tracker, () => true),
+    };
   }
   const { name, constants } = simulation;
   const own = (context.platform as SimulatingPlatform).simulators?.get(name);

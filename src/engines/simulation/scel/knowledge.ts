@@ -96,7 +96,8 @@ export class Knowledge {
 
   /** Puts several tuples at once, so that no rule sees only some of them. */
   putAll(frame: Frame, component: Component, makers: TupleMaker[], tuples: Value[][]): void {
-    for (let index = 0; index < makers.length; index++) this.insert(frame, component, makers[index].name, tuples[index]);
+    for (let index = 0; index < makers.length; index++)
+      this.insert(frame, component, makers[index].name, tuples[index]);
     for (const { name } of makers) this.react(frame, component, name);
   }
 
@@ -155,7 +156,14 @@ function compileRule(source: Rule, outer: Scope): CompiledRule {
   });
   const condition = source.condition && compileTest(source.condition, { ...scope, draws: false });
   const gives = source.gives.map((tuple) => compileTuple(tuple, scope));
-  return { takes, condition, gives, at: source.at, variables: Array.from({ length: scope.slots.count }, () => ""), taken: takes.map(() => []) };
+  return {
+    takes,
+    condition,
+    gives,
+    at: source.at,
+    variables: Array.from({ length: scope.slots.count }, () => ""),
+    taken: takes.map(() => []),
+  };
 }
 
 function mayApply({ takes }: CompiledRule, { tuples }: Component): boolean {

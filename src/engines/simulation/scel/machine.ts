@@ -122,7 +122,8 @@ export class ScelMachine implements Simulator {
     const tupleName = (name: string): number => tupleNames.get(name) ?? tupleNames.set(name, tupleNames.size).size - 1;
     const scope: Scope = { variables: new Map(), slots: { count: 0 }, constants: values, tupleName };
     const declared = new Declared<Value>("constant");
-    for (const each of constants) values.set(each.name, declared.add(each, compileValue(each.value, scope)(this.frame)!));
+    for (const each of constants)
+      values.set(each.name, declared.add(each, compileValue(each.value, scope)(this.frame)!));
     return scope;
   }
 

@@ -187,7 +187,11 @@ export class ProcessCompiler {
       return values;
     };
     if (target.kind !== "predicate") {
-      return { activity, list: partners, perform: (frame, partner) => deliver(frame, partner, valuesOf(fields, frame)) };
+      return {
+        activity,
+        list: partners,
+        perform: (frame, partner) => deliver(frame, partner, valuesOf(fields, frame)),
+      };
     }
     const perform = (frame: Frame): Value[] => {
       const values = valuesOf(fields, frame);
@@ -211,7 +215,10 @@ function compileRetrieval(action: Extract<Action, { template: object }>, scope: 
   };
   const behaviour: Behaviour = {
     activity: `${prefix}getAND${prefix}qry`,
-    list: action.target.kind === "self" ? listAt : (frame, found) => partners(frame, (partner) => listAt(frame, found, partner)),
+    list:
+      action.target.kind === "self"
+        ? listAt
+        : (frame, found) => partners(frame, (partner) => listAt(frame, found, partner)),
     perform(frame, partner, tuple) {
       matches(frame, tuple);
       if (action.kind === "get") withdraw(partner, name, tuple);
