@@ -36,7 +36,7 @@ export interface GraphNode {
   id: string;
   label: string;
   shape: "place" | "start" | "end" | "transition" | "silent" | "task" | "state";
-  /** A second line, such as a frequency or an invariant. */
+  /** Further lines, such as a frequency or an invariant. */
   note?: string;
   tokens?: number;
   emphasis?: Emphasis;

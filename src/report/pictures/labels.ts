@@ -25,7 +25,7 @@ export function shortened(text: string, length: number): string {
 export function textBlock({ label, note = "" }: Pick<GraphNode, "label" | "note">, width: number): TextBlock {
   const columns = Math.max(4, Math.floor(width / CHARACTER_WIDTH));
   const labelLines = wrapped(label, columns);
-  const lines = [...labelLines, ...wrapped(note, columns)];
+  const lines = [...labelLines, ...note.split("\n", MOST_LINES).flatMap((line) => wrapped(line, columns))];
   return {
     lines,
     noteFrom: labelLines.length,
