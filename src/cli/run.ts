@@ -1,18 +1,21 @@
+import { InputError } from "../base/errors.js";
 import { type Report, type Status, statusOf, worstStatus } from "../base/report.js";
 import { nodeHost } from "../entries/node-host.js";
 import type { Options, Sink } from "../languages/options.js";
-import { renderText } from "../report/text.js";
 import { type Api, createApi } from "../tasks/api.js";
 import { OutputFile, readText } from "./files.js";
+import { type Format, formats } from "./formats.js";
 import { ProgressLine } from "./progress.js";
 
 /** A command's options as typed. Where the API takes text or a sink, the command takes a file's name. */
-export type Flags = Omit<Options, "properties" | "repaired"> & {
+export type Flags = Omit<Options, "properties" | "repaired" | "csv"> & {
   json?: boolean;
+  format?: keyof typeof formats;
   verbose?: boolean;
   report?: string;
   properties?: string;
   repaired?: string;
+  csv?: string;
 };
 
 /** What a command's action works with. */
@@ -34,34 +37,65 @@ export async function invoke(
   inputs: string[],
   action: (invocation: Invocation) => Promise<void>,
 ): Promise<void> {
-  const { json, verbose, properties, repaired, ...rest } = flags;
+  const {
+    json,
+    format: formatName = json ? "json" : "text",
+    verbose,
+    report: reportPath,
+    properties,
+    repaired,
+    csv,
+    ...rest
+  } = flags;
+  const colour = Boolean(process.stdout.isTTY) && process.stdout.hasColors();
+  const format: Format = await formats[formatName]({ colour, verbose });
   const progress = new ProgressLine();
   const interruption = new AbortController();
   process.on("SIGINT", () => (interruption.signal.aborted ? process.exit(INTERRUPTED) : interruption.abort()));
 
+  const protectedPaths = properties === undefined ? inputs : [...inputs, properties];
+  const reportFile = reportPath === undefined ? undefined : new OutputFile(reportPath, protectedPaths);
+  const reportFormat = reportPath === undefined ? undefined : formatOfReport(reportPath);
   const outputs: OutputFile[] = [];
-  const output = (path: string): Sink => {
-    const file = new OutputFile(path, properties === undefined ? inputs : [...inputs, properties]);
-    outputs.push(file);
-    return file.write;
-  };
+  const output = (path: string): Sink => outputs[outputs.push(new OutputFile(path, protectedPaths)) - 1].write;
   const options: Options = {
     ...rest,
+    draw: reportFile !== undefined,
     properties: properties === undefined ? undefined : await readText(properties),
     repaired: repaired === undefined ? undefined : output(repaired),
+    csv: csv === undefined ? undefined : output(csv),
     signal: interruption.signal,
     onProgress: progress.show,
   };
 
-  let status: Status = 0;
-  const colour = Boolean(process.stdout.isTTY) && process.stdout.hasColors();
+  const reports: Report[] = [];
+  const announce = async (files: OutputFile[]): Promise<void> => {
+    if (formatName === "text") await print(files.map(({ path }) => `  wrote ${path}\n`).join(""));
+  };
   const emit = async (report: Report): Promise<void> => {
     progress.clear();
+    if (format.whole || reportFile) reports.push(report);
+    process.exitCode = worstStatus([(process.exitCode ?? 0) as Status, statusOf(report)]);
     const unfinished = report.error || report.results.some(({ property }) => property === "finished");
-    const written = unfinished ? [] : outputs.filter((file) => file.commit()).map(({ path }) => `  wrote ${path}\n`);
-    const text = json ? `${JSON.stringify(report)}\n` : renderText(report, { colour, verbose }) + written.join("");
-    process.exitCode = status = worstStatus([status, statusOf(report)]);
-    await new Promise((resolve) => process.stdout.write(text, resolve));
+    const written = unfinished ? [] : outputs.filter((file) => file.commit());
+    await print(format.each?.(report) ?? "");
+    await announce(written);
   };
   await action({ api: createApi(nodeHost), options, output, emit });
+
+  await print(format.whole?.(reports) ?? "");
+  if (!reportFile) return;
+  reportFile.write(await (await import("./report-file.js")).reportText(reports, reportFormat!));
+  reportFile.commit();
+  await announce([reportFile]);
+}
+
+function formatOfReport(path: string): "html" | "svg" {
+  if (/\.(html?|svg)$/i.test(path)) return /svg$/i.test(path) ? "svg" : "html";
+  throw new InputError("--report writes a file whose name ends in .html or .svg");
+}
+
+// Waiting for each write keeps memory level when the reader is slow.
+async function print(text: string): Promise<void> {
+  if (text !== "") await new Promise((resolve) => process.stdout.write(text, resolve));
 }

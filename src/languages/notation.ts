@@ -45,7 +45,8 @@ export interface Contents {
   /** What `info` reports. */
   summary(): Outcome | Promise<Outcome>;
   draw?(): Figure[] | Promise<Figure[]>;
-  nets?(): Promise<NetModel[]>;
+  /** For `traces`, the runs are compared with a log or written as one, so only their activities matter. */
+  nets?(use?: "traces"): Promise<NetModel[]>;
   /** `constants` take the place of those in the options, for one point of a sweep. */
   chain?(constants?: ReadonlyMap<string, number | boolean>): Promise<Chain>;
   timed?(): Promise<TimedModel>;

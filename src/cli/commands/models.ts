@@ -33,8 +33,8 @@ function eachFile(program: Command, task: "check" | "explore" | "info", descript
     .argument("<files...>", "plain or gzipped; - is standard input")
     .action((paths: string[], flags: Flags) =>
       invoke(flags, paths, async ({ api, options, emit }) => {
-        if (flags.repaired !== undefined && paths.length > 1)
-          throw new InputError("--repaired takes one model at a time");
+        if ((flags.repaired ?? flags.csv) !== undefined && paths.length > 1)
+          throw new InputError("--repaired and --csv take one model at a time");
         for (const path of paths) {
           await emit(await api[task](inputFile(path), options));
           if (options.signal?.aborted) return;

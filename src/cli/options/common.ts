@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_MEMORY_MEGABYTES, DEFAULT_TIMEOUT_SECONDS } from "../../base/options.js";
+import { formats } from "../formats.js";
 
 export function parseNumber(text: string): number {
   if (text.trim() === "" || Number.isNaN(Number(text))) throw new InvalidArgumentError("It is not a number.");
@@ -15,12 +16,15 @@ export function addCommonOptions(command: Command): void {
   command
     .optionsGroup("Options of every command:")
     .option("--json", "print each Report as one line of JSON")
+    .addOption(
+      new Option("--format <name>", "how to print the Reports").choices(Object.keys(formats)).conflicts("json"),
+    )
     .option("--verbose", "show every step of a run, every row of a table and the cost of every search")
     .option("--timeout <seconds>", `for each property or file (default: ${DEFAULT_TIMEOUT_SECONDS})`, parseNumber)
     .option("--memory <MB>", `for the kernels (default: ${DEFAULT_MEMORY_MEGABYTES})`, parseNumber)
     .option("--threads <N>", "the most threads to use (default: one for each core)", parseNumber)
     .option("--seed <N>", "repeat a random run", parseNumber)
-    .option("--report <file>", "also write the Report to a file")
+    .option("--report <file>", "also write the Report with its pictures, as .html or .svg")
     .option("--from <notation>", "the input's notation, if its content and name do not tell it");
 }
 

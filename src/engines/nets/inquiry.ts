@@ -39,6 +39,8 @@ export interface Inquiry {
   isOpen(goal: Goal): boolean;
   /** Records a proved answer. The first answer to a goal stands. */
   answer(goal: Goal, answer: Answer): void;
+  /** Set once the net is proved unbounded. */
+  readonly pump?: Pump;
   /** Records a proof that the net is unbounded. */
   notePump?(pump: Pump): void;
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../../base/errors.js";
+import type { Expression } from "../../base/expression.js";
 import { mergeOutcomes, type Outcome, type Result } from "../../base/report.js";
 import { quoted } from "../../base/wording.js";
 import { type Assignment, checkModels } from "../../engines/nets/checking/check.js";
@@ -40,13 +41,15 @@ async function checkUsual(models: NetModel[], options: Options, context: Context
 }
 
 async function checkAsked(models: NetModel[], options: Options, context: Context): Promise<Outcome> {
-  const asked = [...new Set([...(options.property ?? []), ...propertyLines(options.properties ?? "")])];
+  const formulas = await askedBy(options);
+  const asked = [...formulas.keys()];
   if (asked.length === 0) throw new InputError("the properties file holds no property");
   const assignments = models.map((model): Assignment => ({ model, questions: [] }));
   const refused: Result[] = [];
   for (const property of asked) {
     try {
-      for (const [index, question] of await questionsFor(property, models)) assignments[index].questions.push(question);
+      for (const [index, question] of await questionsFor(property, formulas.get(property), models))
+        assignments[index].questions.push(question);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       refused.push({ property, error: error.problem });
@@ -57,21 +60,43 @@ async function checkAsked(models: NetModel[], options: Options, context: Context
   return outcome;
 }
 
+type ReadFormula = () => Expression;
+
+// The properties by the name that their Results get. A contest's file names its formulas; any other is its own name.
+async function askedBy({ property = [], properties = "" }: Options): Promise<Map<string, ReadFormula | undefined>> {
+  const isContest = properties.trimStart().startsWith("<");
+  const texts = isContest ? property : [...property, ...propertyLines(properties)];
+  const asked = new Map<string, ReadFormula | undefined>(texts.map((text) => [text, undefined]));
+  if (!isContest) return asked;
+  const { readContestProperties } = await import("../../languages/properties/contest.js");
+  try {
+    for (const { id, formula } of readContestProperties(properties)) asked.set(id, formula);
+  } catch (error) {
+    throw error instanceof InputError
+      ? new InputError(`in the properties file: ${error.message}`, error.problem)
+      : error;
+  }
+  return asked;
+}
+
 // A property is asked of those models that have it, or that have all the names in it. It is refused if none does.
-async function questionsFor(property: string, models: NetModel[]): Promise<[model: number, question: Question][]> {
-  if (isPropertyName(property)) {
+async function questionsFor(
+  property: string,
+  read: ReadFormula | undefined,
+  models: NetModel[],
+): Promise<[model: number, question: Question][]> {
+  if (!read && isPropertyName(property)) {
     const having = [...models.keys()].filter((index) => propertyNames(models[index]).includes(property));
     if (having.length > 0) return having.map((index) => [index, { property }]);
     const names = [...new Set(models.flatMap(propertyNames))].join(", ");
     throw new InputError(`this model has no property ${quoted(property)}; choose from ${names}, or give a formula`);
   }
-  const { parseFormula } = await import("../../languages/properties/formula.js");
   const { lowerFormula } = await import("../../languages/properties/net-formula.js");
-  const formula = parseFormula(property);
+  const formula = read?.() ?? (await import("../../languages/properties/formula.js")).parseFormula(property);
   const failures: unknown[] = [];
   const questions = models.flatMap((model, index): [number, Question][] => {
     try {
-      return [[index, { property, formula: lowerFormula(formula, model) }]];
+      return [[index, { property, ...lowerFormula(formula, model) }]];
     } catch (error) {
       failures.push(error);
       return [];

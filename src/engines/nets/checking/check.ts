@@ -1,3 +1,4 @@
+import { resultOfFailure } from "../../../base/errors.js";
 import type { Effort, Outcome, Result } from "../../../base/report.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { NetModel } from "../model.js";
@@ -59,6 +60,7 @@ class Case {
   readonly reduced: ReducedCheck;
   private readonly model: NetModel;
   private readonly questions: Question[];
+  private readonly bounds = new Map<Question, Result>();
   private checker?: Checker;
 
   constructor(
@@ -79,18 +81,17 @@ class Case {
   async work(property: string): Promise<void> {
     const question = this.questions.find((each) => each.property === property);
     if (!question) return;
+    if (question.boundOf) return void this.bounds.set(question, await this.findBound(property, question.boundOf));
     if ((await this.reduced.decide(question))?.verdict === "holds") this.checker?.drop(question);
-    else
-      await (this.checker ??= new Checker(this.model, this.questionsFrom(question), this.options, this.context)).work(
-        question,
-      );
+    else await this.openChecker().work(question);
   }
 
   async resultsFor(property: string): Promise<Result[]> {
     const question = this.questions.find((each) => each.property === property);
     if (!question) return [];
     const reduced = await this.reduced.decide(question);
-    const own = reduced?.verdict === "holds" ? reduced : await this.checker!.resultOf(question);
+    const own =
+      this.bounds.get(question) ?? (reduced?.verdict === "holds" ? reduced : await this.checker!.resultOf(question));
     const result = own.verdict === "unknown" ? (reduced ?? own) : own;
     return [this.model.qualify?.(result) ?? result];
   }
@@ -100,7 +101,18 @@ class Case {
     await this.checker?.close();
   }
 
-  private questionsFrom(first: Question): Question[] {
-    return this.questions.filter((question) => question === first || !this.reduced.hasDecided(question));
+  private async findBound(property: string, places: number[]): Promise<Result> {
+    const { net, scope } = this.model;
+    try {
+      const { boundOf } = await import("./bound.js");
+      return { property, scope, ...(await boundOf(net, places, this.options, this.context)) };
+    } catch (error) {
+      return { ...resultOfFailure(property, error), scope };
+    }
+  }
+
+  private openChecker(): Checker {
+    const open = this.questions.filter((question) => !question.boundOf && !this.reduced.hasDecided(question));
+    return (this.checker ??= new Checker(this.model, open, this.options, this.context));
   }
 }

@@ -13,6 +13,8 @@ import type { Findings } from "./findings.js";
 export interface Question {
   property: string;
   formula?: { goal: Goal; expected: boolean };
+  /** Asks for the most tokens that these places hold together. A Checker does not take such a question. */
+  boundOf?: number[];
 }
 
 interface Standing {
