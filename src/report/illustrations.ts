@@ -41,7 +41,8 @@ export function illustrationsOf(report: Report): Illustration[] {
   const plots = figures
     .filter((figure) => figure.kind === "series")
     .map((figure) => ({ figure, picture: drawSeries(figure) }));
-  return [...timelines, ...plots, ...estimatesOf(report.results).map((picture) => ({ picture })), ...graphs];
+  const estimates = plots.length > 0 ? [] : estimatesOf(report.results).map((picture) => ({ picture }));
+  return [...timelines, ...plots, ...estimates, ...graphs];
 }
 
 /** Probabilities and other numbers are plotted apart, since one scale would not suit both. */
@@ -49,7 +50,11 @@ function estimatesOf(results: Result[]): Picture[] {
   const estimates = results.filter(({ interval }) => interval);
   if (estimates.length > MOST_ESTIMATES) return [];
   const small = estimates.filter(({ interval }) => interval![0] >= 0 && Number(interval![1]) <= 1);
-  return [small, estimates.filter((result) => !small.includes(result))]
-    .filter((group) => group.length > 0)
-    .map((group) => drawEstimates("Estimates with their intervals", group));
+  const groups = {
+    "Estimates between 0 and 1": small,
+    Estimates: estimates.filter((result) => !small.includes(result)),
+  };
+  return Object.entries(groups).flatMap(([title, group]) =>
+    group.length > 0 ? drawEstimates(`${title}, with their intervals`, group) : [],
+  );
 }

@@ -30,7 +30,7 @@ export function verdictsHtml(report: Report, style: ExhibitStyle = {}): Markup {
 }
 
 /** How many properties got each verdict. */
-export function tallyHtml({ error, results }: Report): Markup {
+export function tallyHtml({ error, results }: Pick<Report, "error" | "results">): Markup {
   const words = results.flatMap((result) => verdictWord(result) ?? []);
   const tallies = WORDS_BY_GRAVITY.map((word) => {
     const count = words.filter((each) => each === word).length;
@@ -52,21 +52,27 @@ function resultsByScope(results: Result[]): Markup[] {
       rest > 0 && markup`<p class="aside">${counted(rest, "more result")} in the JSON</p>`
     }`;
     if (scope === undefined) return table;
-    const open =
-      scopes.length <= MOST_SCOPES_OPEN ||
-      own.some((result) => result.error || (!result.advice && result.verdict !== "holds"));
-    return markup`<details class="scope" ${open && "open"}><summary><span>${scope}</span>${tallyHtml({ file: scope, warnings: [], results: own })}</summary>${table}</details>`;
+    const needsAttention = own.some((result) => !["holds", "advice", undefined].includes(verdictWord(result)));
+    const open = scopes.length <= MOST_SCOPES_OPEN || needsAttention;
+    const gist =
+      own.length === 1 && !verdictWord(own[0])
+        ? markup`<span class="tally">${formatValue({ ...own[0], interval: undefined })}</span>`
+        : tallyHtml({ results: own });
+    return markup`<details class="scope" ${open && "open"}><summary><span>${scope}</span>${gist}</summary>${table}</details>`;
   });
 }
 
 function resultRows(result: Result): Markup {
   const { property, error, reason, details } = result;
   const word = verdictWord(result);
-  const value = formatValue(result);
+  const value = formatValue({ ...result, interval: undefined });
+  const range = formatValue(result).slice(value.length);
   const remarks = [error && placed(error), reason, details && formatFacts(details)].filter(Boolean);
   return markup`<tbody><tr><th scope="row">${property}</th><td>${word && badge(word)} ${
     value !== "" &&
     markup`<span class="${classes("value", value.length > LONGEST_BOLD_VALUE && "long")}">${value}</span>`
+  }${
+    range !== "" && markup`<span class="aside">${range}</span>`
   }</td></tr>${remarks.map((remark) => markup`<tr><td class="aside" colspan="2">${remark}</td></tr>`)}</tbody>`;
 }
 

@@ -8,7 +8,7 @@ import { DiagramStage } from "../bpmn-js/diagram-stage.js";
 import { Repairs } from "../bpmn-js/repairs.js";
 import { delegate, fill } from "../view/dom.js";
 
-const MARGIN = 28;
+const MARGIN = 20;
 const LARGEST_FIRST_SCALE = 1.2;
 const ZOOM_STEP = 1.3;
 

@@ -1,4 +1,4 @@
-import type { Report } from "../../base/report.js";
+import type { Location, Report } from "../../base/report.js";
 import { markup } from "../../report/markup.js";
 import { byId, fill } from "../view/dom.js";
 
@@ -8,6 +8,9 @@ interface Fault {
   end: number;
   message: string;
 }
+
+/** How a Report says that the properties could not be read at all. */
+const IN_PROPERTIES = /^in the (properties|query) file: /;
 
 /** The box for properties, which underlines their errors in place. */
 export class PropertyBox {
@@ -34,17 +37,35 @@ export class PropertyBox {
   }
 }
 
-/** A refused property is found by its text, and marked from the column of its error, if that lies within it. */
-function faultsIn(text: string, { results }: Report): Fault[] {
+function faultsIn(text: string, { error, results }: Report): Fault[] {
+  if (error?.line !== undefined && IN_PROPERTIES.test(error.message)) {
+    const start = Math.min(offsetOf(error, text), text.trimEnd().length - 1);
+    return [
+      {
+        start,
+        end: start + /^.*/.exec(text.slice(start))![0].length,
+        message: error.message.replace(IN_PROPERTIES, ""),
+      },
+    ];
+  }
   const faults: Fault[] = [];
-  let from = 0;
-  for (const { property, error } of results) {
-    const start = text.indexOf(property, from);
+  let end = 0;
+  for (const [property, refusal] of new Map(results.map((result) => [result.property, result.error]))) {
+    const start = text.indexOf(property, end);
     if (start < 0) continue;
-    from = start + property.length;
-    if (!error) continue;
-    const column = Math.min((error.column ?? 1) - 1, property.length - 1);
-    faults.push({ start: start + column, end: from, message: error.message });
+    end = start + property.length;
+    if (!refusal) continue;
+    // Some languages count positions from the start of the text, and others from the start of the property.
+    const readings = [offsetOf(refusal, text), start + offsetOf(refusal, property)];
+    faults.push({
+      start: readings.find((offset) => offset >= start && offset < end) ?? start,
+      end,
+      message: refusal.message,
+    });
   }
   return faults;
+}
+
+function offsetOf({ line = 1, column = 1 }: Location, text: string): number {
+  return text.split("\n", line - 1).reduce((offset, { length }) => offset + length + 1, column - 1);
 }
