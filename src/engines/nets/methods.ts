@@ -22,6 +22,16 @@ export const methods: Entry<Method>[] = [
     load: async () => (await import("./explicit/method.js")).explicit,
   },
   {
+    name: "counter abstraction",
+    waits: 2,
+    load: async () => (await import("./abstraction/method.js")).abstraction,
+  },
+  {
+    name: "stubborn sets",
+    waits: 4,
+    load: async () => (await import("./explicit/stubborn.js")).stubborn,
+  },
+  {
     name: "saturation",
     engine: "symbolic",
     waits: 5,
