@@ -5,6 +5,8 @@ import { type Flags, invoke } from "../run.js";
 
 const LOG = "XES or CSV, plain or gzipped";
 
+const splitNames = (text: string): string[] => text.split(",").map((name) => name.trim());
+
 export function addMiningCommands(program: Command): void {
   addDiscover(program);
   addAlign(program);
@@ -48,7 +50,9 @@ function addCompare(program: Command): void {
     .command("compare")
     .description("check a log's properties through every miner and replayer, and rank them")
     .argument("<log>", LOG)
-    .option("--engine <name>", "force a method for the chains: sample or exact")
+    .option("--engine <name>", "for the chains: sample (the default) or exact")
+    .option("--miners <names>", "the rows, separated by commas (default: all but inductive)", splitNames)
+    .option("--replayers <names>", "the columns, separated by commas (default: all but auto)", splitNames)
     .action((log: string, flags: Flags) =>
       invoke(flags, [log], async ({ api, options, emit }) => emit(await api.compare(inputFile(log), options))),
     );

@@ -1,6 +1,7 @@
 import { InputError } from "../../base/errors.js";
 
-export const MINERS = ["alpha", "decomposition", "heuristics", "transition-system", "inductive"] as const;
+export const PAPER_MINERS = ["alpha", "decomposition", "heuristics", "transition-system"] as const;
+export const MINERS = [...PAPER_MINERS, "inductive"] as const;
 export type Miner = (typeof MINERS)[number];
 
 /** The paper's replayers, in its order. */

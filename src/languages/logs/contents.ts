@@ -1,5 +1,5 @@
 // What reading a log has in common, whatever its format.
-import type { Log } from "../../engines/mining/log.js";
+import type { Chain } from "../../engines/chains/chain.js";
 import type { Context } from "../../runtime/platform.js";
 import type { Contents } from "../notation.js";
 import type { Options } from "../options.js";
@@ -36,14 +36,22 @@ export async function readLog(
   }
   reader.write(await decode());
   const draft = reader.end();
-  return contentsOf(finishLog(draft, options), draft.notes);
-}
-
-function contentsOf(log: Log, notes: Notes): Contents & { notes: Notes } {
+  const { notes } = draft;
+  const log = finishLog(draft, options);
+  let chain: Promise<Chain> | undefined;
+  const buildChain = async (): Promise<Chain> => {
+    const { estimateChain } = await import("../../engines/mining/markov/estimate.js");
+    const estimate = await estimateChain(log, options, context);
+    notes.assumptions.push(...estimate.assumptions);
+    notes.warnings.push(...estimate.warnings);
+    Object.assign(notes.settings, estimate.settings);
+    return estimate.chain;
+  };
   return {
     notes,
     summary: () => summariseLog(log),
     draw: () => [drawLog(log)],
     log: () => Promise.resolve(log),
+    chain: () => (chain ??= buildChain()),
   };
 }

@@ -1,4 +1,23 @@
 import { InputError } from "../../base/errors.js";
+import type { Result } from "../../base/report.js";
+import { Frequencies } from "../../engines/mining/markov/frequency.js";
+import { measuresOf } from "../../engines/mining/markov/measures.js";
+import { constantPoints } from "../../languages/prism/constants.js";
 import type { Analysis } from "../analysis.js";
+import { check as checkChain } from "../chains/check.js";
+import { asksProperties, resolveProperties, usualProperties } from "./questions.js";
 
-export const check: Analysis = () => Promise.reject(new InputError("this kind of model is not supported"));
+/** Checks the log's chain, and puts the log's own answer beside each of the chain's where it has one. */
+export const check: Analysis = async (contents, given, context) => {
+  const [log, chain] = [await contents.log!(), await contents.chain!()];
+  const options = asksProperties(given) ? given : { ...given, property: usualProperties(log, chain, given) };
+  const outcome = await checkChain(contents, options, context);
+  const frequencies = new Frequencies(log, measuresOf(log, options), chain);
+  const asked = constantPoints(options).flatMap((point) => resolveProperties(chain, options, point));
+  const results = outcome.results.map((result, index): Result => {
+    const { query } = asked[index];
+    const own = query instanceof InputError ? undefined : frequencies.of(query);
+    return own === undefined ? result : { ...result, details: { "in the log": own, ...result.details } };
+  });
+  return { ...outcome, results };
+};

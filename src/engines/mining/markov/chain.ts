@@ -47,7 +47,7 @@ export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endle
   const commands = steps.flatMap((step) =>
     command(numberOf(step), exits(step), stays?.[step] ?? departures[step], !ctmc),
   );
-  if (!endless) commands.push(...command(end, ctmc ? [] : [[end, 1]], 1, true));
+  if (!endless) commands.push(...command(end, [[end, 1]], 1, true));
 
   const rewards = (name: string, value: (step: number) => number, isForStaying = !ctmc): RewardStructure => {
     const items = steps
@@ -113,17 +113,14 @@ function positiveStays(time: Float64Array, departures: Float64Array): Float64Arr
   return time.map((stay, step) => stay || (INSTANT * departures[step] * total) / count);
 }
 
-/** An activity's name without stray spaces and double quotes, as a property can spell it. */
-export const spelling = (name: string): string => tidy(name).replaceAll('"', "'");
-
 /** The name of a state that is no activity, which gives way to an activity of that name. */
 export function reservedName({ activities }: Log, name: string): string {
-  return activities.some((activity) => spelling(activity) === name) ? `(${name})` : name;
+  return activities.some((activity) => tidy(activity) === name) ? `(${name})` : name;
 }
 
 function labelsOf(log: Log, others: Record<string, number[]>): Definition[] {
   const states = new Map(log.activities.map((name, activity) => [name, [stateOf(activity)]]));
-  for (const [name, own] of [...states]) if (!states.has(spelling(name))) states.set(spelling(name), own);
+  for (const [name, own] of [...states]) if (!states.has(tidy(name))) states.set(tidy(name), own);
   for (const [name, own] of Object.entries(others)) if (own.length > 0) states.set(reservedName(log, name), own);
   return Array.from(states, ([name, own]) => ({ name, value: anyOf(own.map(isIn)) }));
 }

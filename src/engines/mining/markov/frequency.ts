@@ -27,12 +27,12 @@ export class Frequencies {
     private readonly chain: Chain,
   ) {}
 
-  /** The share of cases that satisfy a `P` query's path formula, or their mean for an `R` query that all of them end. */
+  /** For a resolved query: the share of cases that satisfy its path formula, or their mean reward if all reach its goal. */
   of(query: Expression): number | undefined {
     if (query.kind !== "query" || this.log.caseIds.length === 0) return undefined;
     try {
       if (query.operator === "P") return this.probability(query.operands[0]);
-      return query.operator === "R" ? this.reward(query.reward, query.operands[0]) : undefined;
+      return query.operator === "R" ? this.reward(query.reward as number, query.operands[0]) : undefined;
     } catch (error) {
       if (error instanceof Unanswerable) return undefined;
       throw error;
@@ -56,13 +56,12 @@ export class Frequencies {
     return satisfying / log.caseIds.length;
   }
 
-  private reward(which: string | number | undefined, formula: Expression): number | undefined {
+  private reward(which: number, formula: Expression): number | undefined {
     if (formula.kind !== "temporal" || formula.operator !== "F" || formula.bound) return undefined;
     const { log, measures } = this;
-    const name = typeof which === "string" ? which : this.chain.rewards[(which ?? 1) - 1]?.name;
+    const { name } = this.chain.rewards[which];
     const arrivals = log.variants.map(({ trace }) => this.holds(formula.operands[0], this.pathOf(trace)).indexOf(1));
-    if (arrivals.includes(-1) || (name === "time" && !measures.times) || (name === "cost" && !measures.costs))
-      return undefined;
+    if (arrivals.includes(-1)) return undefined;
     const earned = (index: number, steps: number): number => {
       if (name === "time") return this.clockOf(index)[steps];
       const first = log.caseStarts[index];
@@ -104,8 +103,9 @@ export class Frequencies {
     }
     const parts = new Map<Expression, Uint8Array>();
     const at = (position: number) => (node: Expression) => {
+      if (node.kind !== "temporal") return valueIn(path.states[position], node);
       if (!parts.has(node)) parts.set(node, this.holds(node, path));
-      return node.kind === "temporal" ? parts.get(node)![position] : this.valueIn(path.states[position], node);
+      return parts.get(node)![position];
     };
     return Uint8Array.from(path.states, (_, position) => Number(evaluate(formula, at(position)) !== 0));
   }
@@ -114,15 +114,14 @@ export class Frequencies {
     const { operator, bound } = formula;
     const [first, second] = formula.operands.map((operand) => this.holds(operand, path));
     if (bound?.from || (operator === "X" && bound)) throw new Unanswerable();
-    const limit = bound?.to ? evaluate(bound.to, (node) => this.valueIn(NaN, node)) : Infinity;
-    if (Number.isNaN(limit)) throw new Unanswerable();
+    const limit = bound?.to ? evaluate(bound.to, (node) => valueIn(NaN, node)) : Infinity;
     const not = (values: Uint8Array): Uint8Array => values.map((value) => 1 - value);
     const until = (stay: Uint8Array | undefined, reach: Uint8Array): Uint8Array => {
       const values = new Uint8Array(reach.length);
       for (let position = reach.length - 1, arrival = NaN; position >= 0; position--) {
         arrival = reach[position] ? path.clock[position] : stay?.[position] === 0 ? NaN : arrival;
         const wait = arrival - path.clock[position];
-        values[position] = Number(bound?.openTo ? wait < limit : wait <= limit);
+        values[position] = Number(wait <= limit);
       }
       return values;
     };
@@ -141,17 +140,13 @@ export class Frequencies {
     if (truth) return truth;
     let length = endState(this.log) + 1;
     walk(formula, (node) => void (node.kind === "temporal" && (length = 0)));
-    truth = Uint8Array.from({ length }, (_, state) =>
-      Number(evaluate(formula, (node) => this.valueIn(state, node)) !== 0),
-    );
+    truth = Uint8Array.from({ length }, (_, state) => Number(evaluate(formula, (node) => valueIn(state, node)) !== 0));
     this.truths.set(formula, truth);
     return truth;
   }
+}
 
-  private valueIn(state: number, node: Expression): number {
-    if (node.kind === "variable" || (node.kind === "name" && node.name === "s")) return state;
-    const label = node.kind === "label" ? this.chain.labels.find(({ name }) => name === node.name) : undefined;
-    if (!label) throw new Unanswerable();
-    return evaluate(label.value, () => state);
-  }
+function valueIn(state: number, node: Expression): number {
+  if (node.kind === "variable") return state;
+  throw new Unanswerable();
 }
