@@ -1,33 +1,50 @@
-// Bundles the library, the command and the worker for Node. Chunks load on demand, which keeps start-up short.
+// Builds for Node: the library as modules that load on demand, and the bundle that the command and the workers run.
+import { execFileSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
-import { build } from "esbuild";
+import { build, type BuildOptions } from "esbuild";
+
+const { dependencies } = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: object };
+
+const common: BuildOptions = {
+  outdir: "build",
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  mainFields: ["module", "main"],
+  external: Object.keys(dependencies),
+  // The sniffer needs only the names of encodings, and not the tables to decode them.
+  alias: { "@exodus/bytes/encoding.js": "@exodus/bytes/encoding-lite.js" },
+  minifyWhitespace: true,
+  minifySyntax: true,
+  logLevel: "warning",
+};
 
 export async function buildForNode(): Promise<void> {
-  const { dependencies } = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: object };
   rmSync("build/chunks", { recursive: true, force: true });
-  await build({
-    entryPoints: {
-      cli: "src/cli/main.ts",
-      node: "src/entries/node.ts",
-      "node-worker": "src/entries/node-worker.ts",
-      "node-module-host": "src/entries/node-module-host.ts",
-    },
-    outdir: "build",
-    chunkNames: "chunks/[name]-[hash]",
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20",
-    mainFields: ["module", "main"],
-    external: Object.keys(dependencies),
-    minifyWhitespace: true,
-    minifySyntax: true,
-    // Bundled CommonJS packages call require() for Node's own modules.
-    banner: {
-      js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
-    },
-    logLevel: "warning",
-  });
+  await Promise.all([
+    build({
+      ...common,
+      entryPoints: ["src/entries/node.ts", "src/entries/node-module-host.ts"],
+      splitting: true,
+      chunkNames: "chunks/[name]-[hash]",
+      // Bundled CommonJS packages call require() for Node's own modules.
+      banner: {
+        js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+      },
+    }),
+    build({ ...common, entryPoints: { cli: "src/cli/main.ts", "node-worker": "src/entries/node-worker.ts" } }),
+    build({
+      ...common,
+      entryPoints: ["src/cli/bundle.ts"],
+      format: "cjs",
+      outExtension: { ".js": ".cjs" },
+      define: { "import.meta.url": "moduleUrl" },
+      supported: { "dynamic-import": false },
+    }),
+  ]);
   chmodSync("build/cli.js", 0o755);
+  execFileSync(process.execPath, ["--import", "tsx", "scripts/bytecode.ts"], {
+    stdio: ["ignore", "ignore", "inherit"],
+  });
 }

@@ -1,45 +1,4 @@
 #!/usr/bin/env node
-import { Command, CommanderError } from "commander";
-import { version } from "../../package.json";
-import { InputError, messageOf } from "../base/errors.js";
-import { addConvertCommand } from "./commands/convert.js";
-import { addMiningCommands } from "./commands/mining.js";
-import { addModelCommands } from "./commands/models.js";
-import { addSimulationCommands } from "./commands/simulation.js";
-import { addUiCommands } from "./commands/ui.js";
-import { addBpmnOptions } from "./options/bpmn.js";
-import { addChainOptions } from "./options/chains.js";
-import { addCommonOptions, addExamples } from "./options/common.js";
-import { addLogOptions } from "./options/logs.js";
-import { addTimedOptions } from "./options/timed.js";
+import { loadBundle } from "../entries/precompiled.js";
 
-const BAD_USAGE = 2;
-
-const program = new Command("soundly")
-  .description("Tells whether a business process works, with the evidence.")
-  .version(version)
-  .exitOverride();
-for (const add of [addModelCommands, addMiningCommands, addSimulationCommands, addConvertCommand, addUiCommands])
-  add(program);
-for (const command of program.commands) {
-  for (const add of [addBpmnOptions, addTimedOptions, addChainOptions, addLogOptions, addCommonOptions]) add(command);
-}
-addExamples(program, ["check order.yawl", "explore net.pnml", "check --help"]);
-program.addHelpText(
-  "after",
-  "\nExit status: 0 all holds, 1 something is violated, 2 bad input or usage, 3 something is unknown.",
-);
-
-// A reader that has seen enough, such as `head`, ends the run.
-process.stdout.on("error", () => process.exit());
-
-try {
-  await program.parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE;
-  } else {
-    process.stderr.write(`${error instanceof InputError ? "error" : "internal error"}: ${messageOf(error)}\n`);
-    process.exitCode = BAD_USAGE;
-  }
-}
+await loadBundle().bundle.runCommand(process.argv.slice(2));

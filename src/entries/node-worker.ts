@@ -1,8 +1,3 @@
-import { parentPort } from "node:worker_threads";
-import type { Job, JobLimits } from "../runtime/executor.js";
-import { replyToJob } from "../tasks/session.js";
-import { nodePlatform } from "./node-host.js";
+import { loadBundle } from "./precompiled.js";
 
-parentPort!.on("message", async ({ job, limits }: { job: Job; limits: JobLimits }) => {
-  parentPort!.postMessage(await replyToJob(job, limits, nodePlatform));
-});
+await loadBundle().bundle.serveJobs();
