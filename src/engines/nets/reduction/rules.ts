@@ -1,5 +1,5 @@
-// The rules of Wynn, "Semantics, verification, and implementation of workflows with cancellation regions and OR-joins"
-// (2006), in the order in which they are tried. A list holds what its rules have seen, so it serves one graph.
+// The rules of Wynn et al., "Business process verification - finally a reality!" (2009), Figures 8 and 9, in the order
+// in which they are tried. A list holds what its rules have seen, so it serves one graph.
 import { fuseBlock, fuseOrBlock, thinOrJoinInputs } from "./blocks.js";
 import { dropLoopCondition, dropLoopTransition } from "./loops.js";
 import { abstractStep, fuseSeriesPlaces, fuseSeriesTransitions } from "./series.js";

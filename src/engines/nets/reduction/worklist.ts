@@ -3,7 +3,7 @@ import type { Graph, Node } from "./graph.js";
 
 /** A rewriting that keeps soundness in both directions. */
 export interface Rule {
-  /** Its name in Wynn's thesis. */
+  /** Its name in YAWL's analyser. */
   name: string;
   /** The kind of node that it is tried on. */
   at: "place" | "transition";
