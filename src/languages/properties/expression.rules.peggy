@@ -1,17 +1,35 @@
-// Expressions with the operators of C and UPPAAL's words for them, from loosest to tightest.
+// Expressions with the operators of C and UPPAAL's words for them, from loosest to tightest. A grammar that includes
+// these rules defines Plain, an expression without words such as "and"; Equals; and Operand, what an operator applies to.
 
 {{
   const SPELLINGS = { and: "&&", or: "||", "=": "==", "/": "div" };
+  const EXTREMES = { "<?": "min", ">?": "max" };
+  const LEVELS = ["||", "&&", "|", "^", "&", "== != =", "< <= > >=", "<? >?", "<< >>", "+ -", "* / %"];
+  const LONGEST_CHAIN = 1000;
 
   function at({ start }) {
     return { line: start.line, column: start.column };
   }
 
+  function operation(left, operator, right) {
+    if (EXTREMES[operator]) return { kind: "call", name: EXTREMES[operator], operands: [left, right], at: left.at };
+    return { kind: "binary", operator: SPELLINGS[operator] ?? operator, operands: [left, right], at: left.at };
+  }
+
+  // Groups operands by the levels of the operators between them. The words come here one level at a time.
   function chain(head, tail) {
-    return tail.reduce(
-      (left, [operator, right]) => ({ kind: "binary", operator: SPELLINGS[operator] ?? operator, operands: [left, right], at: left.at }),
-      head,
-    );
+    if (tail.length > LONGEST_CHAIN) throw new RangeError();
+    let next = 0;
+    const level = () => LEVELS.findIndex((operators) => operators.split(" ").includes(tail[next][0]));
+    const climb = (left, loosest) => {
+      while (next < tail.length && level() >= loosest) {
+        const tighter = level() + 1;
+        const [operator, right] = tail[next++];
+        left = operation(left, operator, climb(right, tighter));
+      }
+      return left;
+    };
+    return climb(head, -1);
   }
 
   function negation(operand) {
@@ -21,41 +39,62 @@
 
 Expression
   = premise:WordOr consequence:(_ "imply" !IdentifierPart _ @Expression)? {
-      return consequence ? chain(negation(premise), [["||", consequence]]) : premise;
+      return consequence ? operation(negation(premise), "||", consequence) : premise;
     }
 
 WordOr = head:WordAnd tail:(_ @"or" !IdentifierPart _ @WordAnd)* { return chain(head, tail); }
 WordAnd = head:WordNot tail:(_ @"and" !IdentifierPart _ @WordNot)* { return chain(head, tail); }
-WordNot = "not" !IdentifierPart _ operand:WordNot { return negation(operand); } / Or
+WordNot = Negation / Plain
+Negation = "not" !IdentifierPart _ operand:WordNot { return negation(operand); }
 
-Or = head:And tail:(_ @"||" _ @(And / WordNot))* { return chain(head, tail); }
-And = head:Equality tail:(_ @"&&" _ @(Equality / WordNot))* { return chain(head, tail); }
-Equality = head:Relation tail:(_ @("==" / "!=" / "=") _ @Relation)* { return chain(head, tail); }
-Relation = head:Sum tail:(_ @("<=" / ">=" / "<" / ">") _ @Sum)* { return chain(head, tail); }
-Sum = head:Product tail:(_ @("+" / @"-" !"->") _ @Product)* { return chain(head, tail); }
-Product = head:Unary tail:(_ @[*/%] _ @Unary)* { return chain(head, tail); }
+Conditional
+  = test:Binary branches:(_ "?" _ @Expression _ ":" _ @Plain)? {
+      return branches ? { kind: "conditional", operands: [test, ...branches], at: test.at } : test;
+    }
+
+Binary = head:Unary tail:(_ @Operator _ @(Negation / Unary))* { return chain(head, tail); }
+
+Operator "an operator"
+  = "||" / "&&" / "!=" / Equals / "<=" / ">=" / @$("<?" / ">?" / "<<" / ">>" / [<>|^&*/%] / "+" !"+" / "-" !"-") !"="
 
 Unary
-  = operator:[!-] _ operand:Unary { return { kind: "unary", operator, operands: [operand], at: at(location()) }; }
-  / Postfix
+  = !"--" operator:[!~-] _ operand:Unary { return { kind: "unary", operator, operands: [operand], at: at(location()) }; }
+  / Quantifier
+  / Operand
+
+Quantifier
+  = operator:("forall" / "exists" / "sum") _ "(" _ name:Identifier _ ":" _ range:Range _ ")" _ body:Expression {
+      return { kind: "quantifier", operator, name, operands: [range, body], at: at(location()) };
+    }
+
+Range
+  = "int" _ "[" _ least:Expression _ "," _ most:Expression _ "]" {
+      return { kind: "call", name: "int", operands: [least, most], at: at(location()) };
+    }
+  / Name
 
 Postfix
-  = head:Primary members:("." @Identifier)* {
-      return members.reduce((object, name) => ({ kind: "member", name, operands: [object], at: head.at }), head);
+  = head:Primary suffixes:Suffix|..100| {
+      return suffixes.reduce((object, { operands, ...node }) => ({ ...node, operands: [object, ...operands], at: head.at }), head);
     }
+
+Suffix
+  = "." name:Identifier { return { kind: "member", name, operands: [] }; }
+  / _ "[" _ index:Expression _ "]" { return { kind: "index", operands: [index] }; }
 
 Primary
   = "(" _ @Expression _ ")"
   / value:("true" / "false") !IdentifierPart { return { kind: "literal", type: "bool", value: Number(value === "true") }; }
   / value:Integer { return { kind: "literal", type: "int", value, at: at(location()) }; }
   / name:Quoted { return { kind: "label", name, at: at(location()) }; }
-  / !(("not" / "and" / "or" / "imply") !IdentifierPart) name:Identifier { return { kind: "name", name, at: at(location()) }; }
+  / name:Name operands:(_ "(" _ @Expression|.., _ "," _| _ ")")? { return operands ? { ...name, kind: "call", operands } : name; }
+
+Name = !Word name:Identifier { return { kind: "name", name, at: at(location()) }; }
+Word = ("not" / "and" / "or" / "imply") !IdentifierPart
 
 Integer "a number"
   = digits:$[0-9]+ { return Number(digits) < 2 ** 31 ? Number(digits) : error("the number is too large"); }
 
 Quoted "a quoted name" = '"' @$[^"]* '"' / "'" @$[^']* "'"
 Identifier "a name" = $([\p{L}_] IdentifierPart*)
-IdentifierPart = [\p{L}\p{N}_]
-
-_ "white space" = [ \t\n]*
+IdentifierPart = [\p{L}\p{N}_$]

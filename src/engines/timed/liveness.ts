@@ -1,0 +1,90 @@
+// Seeks runs that avoid a condition for ever, or for too long: the counterexamples to `A<>` and `-->`.
+import { InputError } from "../../base/errors.js";
+import { allOf, binary, type Expression, not, type TimeBound } from "../../base/expression.js";
+import { asksDeadlock, readsClock } from "./clauses.js";
+import { findCycle, findTimeTrap } from "./cycles.js";
+import type { Network } from "./network.js";
+import { observe } from "./observer.js";
+import type { Inquiry } from "./plan.js";
+import { runAround, runToGoal, type TimedRun } from "./runs.js";
+import { type Session, withSearch } from "./search.js";
+
+/** After `premise`, or from the start if there is none, `goal` must come. */
+export interface Response {
+  network: Network;
+  premise?: Expression;
+  goal: Expression;
+}
+
+export interface RunKinds {
+  fair: boolean;
+  countsZeno: boolean;
+  breadthFirst: boolean;
+}
+
+export interface Avoidance {
+  run?: TimedRun;
+  /** How the run goes on. */
+  how?: "ends" | "loops" | "stops time" | "is late";
+  /** Set when there is no run only because Zeno runs do not count. */
+  ignoredZeno?: boolean;
+}
+
+/** A maximal run on which the goal does not come. */
+export async function avoidForEver(response: Response, kinds: RunKinds, session: Session): Promise<Avoidance> {
+  const { fair, countsZeno, breadthFirst } = kinds;
+  const plain = inquiryFor(response, false);
+  // A fair run waits for ever only where nothing more can happen, which is a deadlock.
+  const ending = { where: plain.exact!, idles: !fair };
+  const first = await withSearch(
+    { ...plain, ending, keeps: "bisimulation", breadthFirst },
+    session,
+    (search): Avoidance => {
+      if (search.found) return { run: runToGoal(search)!, how: "ends" };
+      const cycle = findCycle(search, { fair });
+      if (cycle) return { run: runAround(search, cycle), how: "loops" };
+      search.demandComplete();
+      return {};
+    },
+  );
+  if (first.how !== "loops" || countsZeno) return first;
+  return withSearch(inquiryFor(response, true), session, (search): Avoidance => {
+    const cycle = findCycle(search, { fair, ticks: true });
+    if (cycle) return { run: runAround(search, cycle), how: "loops" };
+    search.demandComplete();
+    const trap = findTimeTrap(search);
+    return trap ? { run: runAround(search, trap), how: "stops time" } : { ignoredZeno: true };
+  });
+}
+
+/** The question whether the goal can stay away beyond a deadline, as one of reachability. */
+export function lateness(response: Response, { to, openTo }: TimeBound): Inquiry & { goal: Expression } {
+  const { network, watching, clock } = observe(response.network, { from: beginning(response) });
+  const late = binary(openTo ? ">=" : ">", clock, to!);
+  // A goal on clocks can begin just after the deadline, with no state between the two.
+  const inTime = readsClock(response.goal, network.variables) ? [not(late)] : [];
+  return {
+    network,
+    goal: allOf([watching, late]),
+    dropped: allOf([watching, response.goal, ...inTime]),
+    keeps: "reachability",
+  };
+}
+
+function inquiryFor(response: Response, ticks: boolean): Inquiry {
+  const { network, watching } = observe(response.network, { from: beginning(response), ticks });
+  return {
+    network,
+    dropped: allOf([watching, response.goal]),
+    exact: watching,
+    recorded: watching,
+    keeps: "reachability",
+  };
+}
+
+function beginning({ premise, goal }: Response): Expression | undefined {
+  if (asksDeadlock(allOf([goal, premise ?? goal]))) {
+    throw new InputError("deadlock can stand only under E<>, A[], sup and inf");
+  }
+  return premise && allOf([premise, not(goal)]);
+}

@@ -1,0 +1,186 @@
+// Compiles a network's conditions and updates to WebAssembly functions, which the kernel calls by number.
+import { InputError } from "../../base/errors.js";
+import { binary, type Expression, int } from "../../base/expression.js";
+import { quoted } from "../../base/wording.js";
+import { assemble, startModel } from "../../runtime/assemble.js";
+import {
+  type Code,
+  compileExpression,
+  failIf,
+  i32,
+  SCRATCH_LOCALS,
+  type Scope,
+} from "../../runtime/compile-expression.js";
+import type { Workspace } from "../../runtime/workspace.js";
+import { constantOf, contains } from "./clauses.js";
+import type { Network, Statement, Variable } from "./network.js";
+
+/** The terms that need no code, as in assembly/zones/tables.ts. */
+export const NEVER = 0;
+export const ALWAYS = -1;
+const MOST_TURNS = 10_000_000;
+
+/** The functions of one search. Variable N lies at `state + 4 * N`. */
+export class Program implements Scope {
+  readonly errors: Error[] = [];
+  readonly checksOverflow = true;
+  private readonly terms = new Map<string, number>();
+  private readonly routines = new Map<string, { id: string; text: string }>();
+  /** The locals of the function in hand. Each assignment has its own, since its operands may hold others. */
+  private locals = 0;
+  private loops = false;
+
+  constructor(
+    private readonly network: Network,
+    private readonly state: number,
+  ) {}
+
+  slotOf(index: number): number {
+    return this.state + 4 * index;
+  }
+
+  /** The term for a condition. It is false without one. */
+  condition(expression: Expression | undefined): number {
+    const constant = expression ? constantOf(expression) : 0;
+    if (constant === undefined) return this.value(expression!);
+    return constant === 0 ? NEVER : ALWAYS;
+  }
+
+  value(expression: Expression): number {
+    return this.term(() => this.text(expression));
+  }
+
+  /** The term that runs an update, and gives 0 if that disables the edge. */
+  update(statements: Statement[]): number {
+    return statements.length === 0 ? ALWAYS : this.term(() => `${this.block(statements)} ${i32(1)}`);
+  }
+
+  start(workspace: Workspace): { run(term: number): number } {
+    const ids = Array.from(this.terms.values(), (term) => `$term${term}`);
+    const module = assemble(`
+      (type $term (func (result i32)))
+      (table ${ids.length + 1} funcref)
+      ${ids.length > 0 ? `(elem ${i32(1)} ${ids.join(" ")})` : ""}
+      (global $turns (mut i32) ${i32(0)})
+      (func (export "run") (param $number i32) (result i32)
+        ${this.loops ? `(global.set $turns ${i32(0)})` : ""} (call_indirect (type $term) (local.get $number)))
+      ${Array.from(this.terms, ([body, term]) => `(func $term${term} (result i32) ${body})`).join("\n")}
+      ${Array.from(this.routines.values(), ({ id, text }) => `(func ${id} (result i32) ${text})`).join("\n")}`);
+    return startModel(module, workspace, this.errors);
+  }
+
+  compile(node: Expression): Code {
+    if (node.kind === "assignment") return { type: "int", text: this.assignment(node) };
+    if (node.kind === "call") return { type: "int", text: this.call(node) };
+    if (this.variableOf(node).kind === "clock") {
+      throw new InputError("a clock can only be set, or be compared in a guard, an invariant or a formula", node.at);
+    }
+    return { type: "int", text: `(i32.load ${this.address(node)})` };
+  }
+
+  private term(write: () => string): number {
+    const body = this.body(write);
+    if (!this.terms.has(body)) this.terms.set(body, this.terms.size + 1);
+    return this.terms.get(body)!;
+  }
+
+  private body(write: () => string): string {
+    const outer = this.locals;
+    this.locals = 0;
+    const text = write();
+    const own = Array.from({ length: this.locals }, (_, index) => `(local $own${index} i32)`).join(" ");
+    this.locals = outer;
+    return `${/\$(left|right|wide|real)/.test(text) ? SCRATCH_LOCALS : ""} ${own} ${text}`;
+  }
+
+  private text(expression: Expression): string {
+    const { type, text } = compileExpression(expression, this);
+    if (type === "double") throw new InputError("only times can be fractions", expression.at);
+    return text;
+  }
+
+  private block(statements: Statement[]): string {
+    return statements.map((statement) => this.statement(statement)).join(" ");
+  }
+
+  private statement(statement: Statement): string {
+    switch (statement.kind) {
+      case "do":
+        return `(drop ${this.text(statement.expression)})`;
+      case "return":
+        return `(return ${this.text(statement.value ?? int(0))})`;
+      case "if":
+        return `(if ${this.text(statement.test)} (then ${this.block(statement.body)}) (else ${this.block(statement.otherwise)}))`;
+      case "while": {
+        this.loops = true;
+        const endless = `(i32.gt_u (global.get $turns) ${i32(MOST_TURNS)})`;
+        const turn = `(global.set $turns (i32.add (global.get $turns) ${i32(1)}))
+          ${failIf(endless, "this loop does not end", { ...statement.test, at: statement.at }, this)}
+          ${this.block(statement.body)}`;
+        const test = this.text(statement.test);
+        return statement.testsLast ? `(loop ${turn} (br_if 0 ${test}))` : `(loop (if ${test} (then ${turn} (br 1))))`;
+      }
+    }
+  }
+
+  private variableOf(node: Expression): Variable {
+    if (node.kind === "index") return this.variableOf(node.operands[0]);
+    if (node.kind === "variable") return this.network.variables[node.index];
+    throw new InputError("this cannot stand in a condition on variables", node.at);
+  }
+
+  private address(node: Expression): string {
+    if (node.kind === "variable") return i32(this.slotOf(node.index));
+    const [first, offset] = (node as Expression & { kind: "index" }).operands;
+    return `(i32.add ${this.address(first)} (i32.shl ${this.text(offset)} ${i32(2)}))`;
+  }
+
+  private assignment(node: Expression & { kind: "assignment" }): string {
+    const [target, operand] = node.operands;
+    const { name, kind, least, most } = this.variableOf(target);
+    const constant = node.operator ? undefined : constantOf(operand);
+    if (constant !== undefined && constant >= least && constant <= most) {
+      return `(block (result i32) (i32.store ${this.address(target)} ${i32(constant)}) ${i32(constant)})`;
+    }
+    if (node.operator && contains(target, (each) => each.kind === "assignment")) {
+      throw new InputError("the index of a variable that is updated in place cannot itself assign", node.at);
+    }
+    const [address, value, old] = [this.local(), this.local(), this.local()];
+    const next = this.text(node.operator ? binary(node.operator, target, operand) : operand);
+    const outside = outsideRange(value, least, most);
+    const check =
+      this.network.rangesDisable && kind !== "clock"
+        ? `(if ${outside} (then (return ${i32(0)})))`
+        : failIf(outside, `${quoted(name)} is given a value outside its range, ${least} to ${most}`, node, this);
+    return `(block (result i32) (local.set ${address} ${this.address(target)}) (local.set ${value} ${next}) ${check}
+      ${node.yieldsOld ? `(local.set ${old} (i32.load (local.get ${address})))` : ""}
+      (i32.store (local.get ${address}) (local.get ${value})) (local.get ${node.yieldsOld ? old : value}))`;
+  }
+
+  private call(node: Expression & { kind: "call" }): string {
+    if (node.name === "within") {
+      const [least, most] = node.operands.slice(1).map((end) => constantOf(end)!);
+      const value = this.local();
+      const check = failIf(
+        outsideRange(value, least, most),
+        `the value is outside its range, ${least} to ${most}`,
+        node,
+        this,
+      );
+      return `(block (result i32) (local.set ${value} ${this.text(node.operands[0])}) ${check} (local.get ${value}))`;
+    }
+    if (!this.routines.has(node.name)) {
+      const text = this.body(() => `${this.block(this.network.routines.get(node.name)!)} ${i32(0)}`);
+      this.routines.set(node.name, { id: `$routine${this.routines.size}`, text });
+    }
+    return `(call ${this.routines.get(node.name)!.id})`;
+  }
+
+  private local(): string {
+    return `$own${this.locals++}`;
+  }
+}
+
+function outsideRange(local: string, least: number, most: number): string {
+  return `(i32.gt_u (i32.sub (local.get ${local}) ${i32(least)}) ${i32((most - least) | 0)})`;
+}

@@ -1,0 +1,60 @@
+// What all timed notations offer alike.
+import type { Step } from "../../base/report.js";
+import type { TimedModel, TimedSystem } from "../../engines/timed/model.js";
+import { DEADLOCK, type Network } from "../../engines/timed/network.js";
+import type { Contents } from "../notation.js";
+import { bindFormula } from "./formulas.js";
+import { ProgramBinder } from "./programs.js";
+import { Scope } from "./scope.js";
+
+export const NO_DEADLOCK = "A[] not deadlock";
+
+export function timedContents(model: TimedModel, notes: Contents["notes"]): Contents {
+  return {
+    notes,
+    timed: () => Promise.resolve(model),
+    async summary() {
+      const { automata, variables } = (await model.system()).network;
+      const counts = {
+        automata: automata.length,
+        locations: automata.reduce((sum, { locations }) => sum + locations.length, 0),
+        edges: automata.reduce((sum, { edges }) => sum + edges.length, 0),
+        clocks: variables.filter(({ kind }) => kind === "clock").length,
+        variables: variables.filter(({ kind }) => kind === "state").length - automata.length,
+      };
+      return { results: Object.entries(counts).map(([property, value]) => ({ property, value })) };
+    },
+    draw: async () => [(await import("./draw.js")).drawNetwork((await model.system()).network)],
+  };
+}
+
+/** The system of a file that is a network of automata as it stands. Formulas use the names in `scope`. */
+export function systemOf(network: Network, scope: Scope, labels: TimedSystem["labels"]): TimedSystem {
+  const names = new Scope(scope).define("deadlock", { kind: "value", value: DEADLOCK });
+  return {
+    network,
+    labels,
+    countsZeno: true,
+    describe: (values) => describeVariables(network, values),
+    bind(formula) {
+      const binder = new ProgramBinder({
+        ...network,
+        variables: [...network.variables],
+        routines: new Map(network.routines),
+      });
+      return {
+        network: binder.network,
+        formula: bindFormula(formula, (node) => binder.expression(node, { scope: names })),
+      };
+    },
+  };
+}
+
+/** The location of each automaton and the value of each variable. */
+export function describeVariables({ variables, automata }: Network, values: ArrayLike<number>): Pick<Step, "values"> {
+  const locations = new Map(automata.map(({ variable, locations }) => [variable, locations[values[variable]].name]));
+  const entries = variables.flatMap(({ name, kind }, index) =>
+    kind === "state" ? [[name, locations.get(index) ?? values[index]]] : [],
+  );
+  return { values: Object.fromEntries(entries) };
+}

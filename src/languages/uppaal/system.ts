@@ -1,0 +1,208 @@
+// Instantiates the templates of an UPPAAL file as a network.
+import { InputError } from "../../base/errors.js";
+import { bool, type Expression, int } from "../../base/expression.js";
+import type { Location } from "../../base/report.js";
+import { counted, grouped, quoted } from "../../base/wording.js";
+import type { TimedSystem } from "../../engines/timed/model.js";
+import { addCounter, type Automaton, emptyNetwork, hasValue, MOST_EDGES } from "../../engines/timed/network.js";
+import { systemOf } from "../automata/contents.js";
+import { ProgramBinder } from "../automata/programs.js";
+import { Scope } from "../automata/scope.js";
+import type { Parameter } from "../automata/syntax.js";
+import type { XmlElement } from "../xml/read.js";
+import { Channels } from "./channels.js";
+import {
+  type Declaration,
+  declarationsIn,
+  type Instance,
+  readTemplate,
+  type Template,
+  type Transition,
+} from "./templates.js";
+
+const MOST_PROCESSES = 1000;
+
+export function lowerSystem(root: XmlElement): TimedSystem {
+  const builder = new SystemBuilder();
+  for (const template of root.childrenNamed("template")) builder.addMaker(readTemplate(template), template.at);
+  const declarations = ["declaration", "instantiation", "system"].flatMap((name) => declarationsIn(root.child(name)));
+  if (!declarations.some(({ kind }) => kind === "system"))
+    throw new InputError("the file has no line 'system ...;'", root.at);
+  return builder.build(declarations);
+}
+
+class SystemBuilder {
+  private readonly network = emptyNetwork();
+  private readonly binder = new ProgramBinder(this.network);
+  private readonly channels = new Channels(this.network);
+  private readonly global = new Scope();
+  /** What formulas see: the processes, above the global names. */
+  private readonly processes = new Scope(this.global);
+  private readonly makers = new Map<string, Template | Instance>();
+  private readonly labels = new Map<string, Expression>();
+  private edges = 0;
+
+  addMaker(maker: Template | Instance, at: Location): void {
+    if (this.makers.has(maker.name)) throw new InputError(`${quoted(maker.name)} is declared twice`, at);
+    this.makers.set(maker.name, maker);
+  }
+
+  build(declarations: Declaration[]): TimedSystem {
+    for (const declaration of declarations) this.declare(declaration, this.global);
+    this.channels.connect();
+    return systemOf(this.network, this.processes, this.labels);
+  }
+
+  private declare(declaration: Declaration, scope: Scope): void {
+    if (declaration.kind === "variable") {
+      this.binder.declare(declaration, scope);
+    } else if (declaration.kind === "typedef") {
+      scope.define(
+        declaration.name,
+        { kind: "type", type: this.binder.typeOf(declaration, { scope }) },
+        declaration.at,
+      );
+    } else if (declaration.kind === "function") {
+      scope.define(declaration.name, { kind: "function", syntax: declaration, scope }, declaration.at);
+    } else if (scope !== this.global) {
+      throw new InputError("processes are made in the system declaration, not in a template");
+    } else if (declaration.kind === "instance") {
+      this.maker(declaration.template);
+      this.addMaker(declaration, declaration.at);
+    } else {
+      for (const process of declaration.processes) this.addProcesses(process);
+    }
+  }
+
+  private maker({ name, at }: Expression & { kind: "name" }): Template | Instance {
+    const maker = this.makers.get(name);
+    if (!maker) throw new InputError(`no template or process is called ${quoted(name)}`, at);
+    return maker;
+  }
+
+  // A name with parameters stands for one process for each combination of their values.
+  private addProcesses(process: Expression & { kind: "name" }): void {
+    const maker = this.maker(process);
+    const ranges = maker.parameters.map((parameter) => {
+      const type = this.binder.typeOf(parameter, { scope: this.global });
+      if (type.kind !== "int" || parameter.byReference)
+        throw new InputError(`${quoted(maker.name)} needs arguments`, process.at);
+      return this.binder.valuesOf(
+        { kind: "call", name: "int", operands: [int(type.least), int(type.most)], at: parameter.at },
+        { scope: this.global },
+      );
+    });
+    for (const values of combinations(ranges, MOST_PROCESSES - this.network.automata.length, "processes", process.at)) {
+      const name = values.length > 0 ? `${maker.name}(${values.join(",")})` : maker.name;
+      this.instantiate(name, maker, values.map(int), this.global, process.at);
+    }
+  }
+
+  private instantiate(
+    name: string,
+    maker: Template | Instance,
+    operands: Expression[],
+    from: Scope,
+    at?: Location,
+  ): void {
+    if (operands.length !== maker.parameters.length) {
+      throw new InputError(`${quoted(maker.name)} takes ${counted(maker.parameters.length, "argument")}`, at);
+    }
+    const scope = new Scope(this.global, `${name}.`);
+    maker.parameters.forEach((parameter, index) => this.pass(parameter, operands[index], maker, scope, from));
+    if (maker.kind === "instance")
+      return this.instantiate(name, this.maker(maker.template), maker.operands, scope, maker.at);
+    for (const declaration of maker.declarations) this.declare(declaration, scope);
+    this.addAutomaton(name, maker, scope);
+    this.processes.define(name, { kind: "process", scope }, at);
+  }
+
+  private pass(parameter: Parameter, operand: Expression, maker: Template | Instance, scope: Scope, from: Scope): void {
+    const type = this.binder.typeOf(parameter, { scope });
+    const isConstant = parameter.type.prefixes.includes("const");
+    if (parameter.byReference && !(isConstant && type.kind === "int" && operand.kind === "literal")) {
+      const place = this.binder.reference(parameter, type, operand, { scope: from });
+      if (place.offset) throw new InputError("a constant index within the array is needed here", operand.at);
+      scope.define(parameter.name, place, parameter.at);
+      return;
+    }
+    // A parameter that nothing can change is a constant, which spares it a place in every state.
+    const prefixes =
+      maker.kind === "template" && mayChange(parameter.name, maker) ? parameter.type.prefixes : ["const"];
+    this.binder.declare(
+      { ...parameter, kind: "variable", type: { ...parameter.type, prefixes }, initial: operand },
+      scope,
+      { scope: from },
+    );
+  }
+
+  private addAutomaton(name: string, template: Template, scope: Scope): void {
+    const variable = addCounter(this.network, name, template.locations.length - 1, [template.initial]);
+    const locations = template.locations.map((location) => ({
+      name: location.name,
+      invariant: location.invariant && this.binder.expression(location.invariant, { scope }),
+      urgent: location.urgent ? bool(true) : undefined,
+      committed: location.committed,
+    }));
+    const automaton: Automaton = { name, variable, locations, edges: [] };
+    this.network.automata.push(automaton);
+    for (const transition of template.transitions) this.addEdges(automaton, transition, scope);
+    template.locations.forEach((location, index) => {
+      if (!location.isNamed) return;
+      scope.define(location.name, { kind: "value", value: hasValue(variable, index) }, location.at);
+      this.labels.set(`${name}.${location.name}`, hasValue(variable, index));
+    });
+  }
+
+  private addEdges(automaton: Automaton, transition: Transition, outer: Scope): void {
+    const { from, to, selections, synchronisation } = transition;
+    const ranges = selections.map(({ range }) => this.binder.valuesOf(range, { scope: outer }));
+    const label = `${automaton.name}: ${automaton.locations[from].name} -> ${automaton.locations[to].name}`;
+    for (const values of combinations(ranges, MOST_EDGES - this.edges, "edges", selections[0]?.range.at)) {
+      const scope = new Scope(outer);
+      selections.forEach(({ name, range }, index) =>
+        scope.define(name, { kind: "value", value: int(values[index]) }, range.at),
+      );
+      const guard = transition.guard && this.binder.expression(transition.guard, { scope });
+      if (guard?.kind === "literal" && guard.value === 0) continue;
+      const edge = {
+        from,
+        to,
+        guard,
+        update: this.binder.statements(transition.update, { scope, writes: true }),
+        label,
+      };
+      const edges = synchronisation
+        ? this.channels.edgesFor(edge, this.binder.place(synchronisation.channel, { scope }), synchronisation)
+        : [edge];
+      for (const each of edges) automaton.edges.push(each);
+      this.edges += edges.length;
+    }
+  }
+}
+
+function combinations(ranges: number[][], most: number, what: "processes" | "edges", at?: Location): number[][] {
+  if (ranges.reduce((product, { length }) => product * length, 1) > most) {
+    throw new InputError(
+      `a model may have at most ${grouped(what === "edges" ? MOST_EDGES : MOST_PROCESSES)} ${what}`,
+      at,
+    );
+  }
+  return ranges.reduce<number[][]>(
+    (heads, range) => heads.flatMap((head) => range.map((value) => [...head, value])),
+    [[]],
+  );
+}
+
+// Whether a name is assigned, or handed to a function that might assign it, anywhere in a tree of syntax.
+function mayChange(name: string, tree: unknown): boolean {
+  if (typeof tree !== "object" || tree === null) return false;
+  const isRoot = (node: Expression): boolean =>
+    node.kind === "index" || node.kind === "member"
+      ? isRoot(node.operands[0])
+      : node.kind === "name" && node.name === name;
+  const node = tree as Expression;
+  if (node.kind === "assignment" && isRoot(node.operands[0])) return true;
+  if (node.kind === "call" && node.operands.some(isRoot)) return true;
+  return Object.values(tree).some((part) => mayChange(name, part));
+}

@@ -1,0 +1,111 @@
+// The declarations and labels of an UPPAAL model. ../automata/syntax.ts has the types of the nodes.
+// @include ../properties/expression.rules.peggy
+
+{
+  const ONE = { kind: "literal", type: "int", value: 1 };
+  const refuse = (feature) => error(`${feature} are not supported`);
+  const step = (sign, target, yieldsOld) => ({ kind: "assignment", operator: sign[0], yieldsOld, operands: [target, ONE], at: target.at });
+}
+
+// @start
+Declarations = _ declarations:(@(System / Instance / Declaration) _)* { return declarations.flat(); }
+
+// @start
+Parameters = _ @Parameter|.., _ "," _| _
+
+// @start
+Selections = _ @Selection|.., _ "," _| _
+
+// @start
+Condition = _ @Expression? _
+
+// @start
+Updates = _ @Effects _ ";"? _
+
+// @start
+Synchronisation = _ @(channel:Postfix _ sign:[!?] { return { channel, sends: sign === "!" }; })? _
+
+System
+  = "system" !IdentifierPart _ processes:Name|1.., _ ("," / "<" { refuse("priorities"); }) _| _ ";" {
+      return { kind: "system", processes };
+    }
+
+Instance
+  = name:Identifier _ parameters:("(" _ @Parameters _ ")")? _ ("=" / ":=") _ template:Name _ "(" _ operands:Expression|.., _ "," _| _ ")" _ ";" {
+      return { kind: "instance", name, parameters: parameters ?? [], template, operands, at: at(location()) };
+    }
+
+Declaration
+  = "chan" _ "priority" !IdentifierPart { refuse("priorities"); }
+  / "typedef" !IdentifierPart _ type:Type _ names:Declarator|1.., _ "," _| _ ";" {
+      return names.map((name) => ({ kind: "typedef", type, ...name }));
+    }
+  / type:Type _ name:Identifier _ "(" parameters:Parameters ")" _ body:Block {
+      return { kind: "function", type, name, parameters, body: [body], at: at(location()) };
+    }
+  / Variables
+
+Variables
+  = type:Type _ names:(name:Declarator initial:(_ ("=" / ":=") _ @Initialiser)? { return { ...name, initial: initial ?? undefined }; })|1.., _ "," _| _ ";" {
+      return names.map((name) => ({ kind: "variable", type, ...name }));
+    }
+
+Declarator
+  = name:Identifier sizes:(_ "[" _ @(&("int" _ "[") @Range / Expression) _ "]")* { return { name, sizes, at: at(location()) }; }
+
+Initialiser = "{" _ @Initialiser|1.., _ "," _| _ "}" / Expression
+
+Parameter = type:Type _ reference:"&"? _ name:Declarator { return { type, byReference: reference !== null, ...name }; }
+
+Selection = name:Identifier _ ":" _ range:Range { return { name, range }; }
+
+Type "a type"
+  = prefixes:(@("const" / "urgent" / "broadcast" / "meta") !IdentifierPart _)* base:BaseType { return { prefixes, ...base, at: at(location()) }; }
+
+BaseType
+  = ("double" / "hybrid" / "string") !IdentifierPart { refuse("doubles, strings and hybrid clocks"); }
+  / "struct" _ "{" _ fields:(@Variables _)+ "}" { return { name: "struct", fields: fields.flat() }; }
+  / "int" _ "[" _ least:Expression _ "," _ most:Expression _ "]" { return { name: "int", range: [least, most] }; }
+  / "scalar" _ "[" _ size:Expression _ "]" { return { name: "int", range: [{ ...ONE, value: 0 }, operation(size, "-", ONE)] }; }
+  / !Keyword name:Identifier { return { name }; }
+
+Keyword = ("if" / "else" / "while" / "do" / "for" / "return") !IdentifierPart
+
+Block = "{" _ body:(@Statement _)* "}" { return { kind: "block", body: body.flat() }; }
+Body = statement:Statement { return [statement].flat(); }
+
+Statement
+  = Block
+  / "if" _ "(" _ test:Expression _ ")" _ body:Body otherwise:(_ "else" !IdentifierPart _ @Body)? {
+      return { kind: "if", test, body, otherwise: otherwise ?? [] };
+    }
+  / "while" _ "(" _ test:Expression _ ")" _ body:Body { return { kind: "while", test, body, at: at(location()) }; }
+  / "do" !IdentifierPart _ body:Body _ "while" _ "(" _ test:Expression _ ")" _ ";" {
+      return { kind: "while", test, body, testsLast: true, at: at(location()) };
+    }
+  / "for" _ "(" _ selection:Selection _ ")" _ body:Body { return { kind: "each", ...selection, body }; }
+  / "for" _ "(" _ first:Effects _ ";" _ test:Expression? _ ";" _ next:Effects _ ")" _ body:Body {
+      return [...first, { kind: "while", test: test ?? ONE, body: [{ kind: "block", body }, ...next], at: at(location()) }];
+    }
+  / "return" !IdentifierPart _ value:Expression? _ ";" { return { kind: "return", value: value ?? undefined }; }
+  / Variables
+  / !Keyword @Effects _ ";"
+
+Effects = expressions:Expression|.., _ "," _| { return expressions.map((expression) => ({ kind: "do", expression })); }
+
+Plain
+  = target:Conditional assigned:(_ @(":=" / $(("<<" / ">>" / [-+*/%|&^])? "=")) _ @WordNot)? {
+      if (!assigned) return target;
+      const sign = assigned[0].replace(/:?=/, "");
+      return { kind: "assignment", operator: SPELLINGS[sign] ?? (sign || undefined), operands: [target, assigned[1]], at: target.at };
+    }
+
+Equals = "=="
+
+Operand
+  = sign:("++" / "--") _ target:Postfix { return step(sign, target, false); }
+  / "+" _ @Unary
+  / [0-9]+ "." [0-9] { refuse("doubles"); }
+  / target:Postfix sign:(_ @("++" / "--") / "'" { refuse("stopwatches"); })? { return sign ? step(sign, target, true) : target; }
+
+_ "white space" = ([ \t\n]+ / "//" [^\n]* / "/*" (!"*/" .)* "*/")*
