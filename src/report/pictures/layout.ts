@@ -6,9 +6,9 @@ import { heaviestOf } from "./edges.js";
 import { boxAround, pointsIn } from "./geometry.js";
 import { FREE_LABEL_WIDTH, type TextBlock, textBlock } from "./labels.js";
 import { decoratorsWidth, isRound, LEAST_WIDTH_FOR_LABEL } from "./nodes.js";
+import { isDrawable } from "./placed.js";
 import { withoutRareEdges } from "./thinning.js";
 
-const MOST_NODES_DRAWN = 3000;
 const MOST_NODES_PLACED = 500;
 const MOST_EDGES_PLACED = 1000;
 /** A larger graph runs downward, as pages do. */
@@ -34,14 +34,13 @@ export function arrangeAll(figures: Figure[]): Promise<Figure[]> {
 
 /** A graph with a box for every node, or with no nodes and a remark if it is too large. */
 export async function arrange(whole: Graph): Promise<Graph> {
-  const placed = whole.nodes.every(({ box }) => box);
-  const graph = placed ? whole : withoutRareEdges(whole);
+  if (isDrawable(whole)) return whole;
+  const graph = withoutRareEdges(whole);
   const { nodes, edges } = graph;
-  if (placed ? nodes.length > MOST_NODES_DRAWN : nodes.length > MOST_NODES_PLACED || edges.length > MOST_EDGES_PLACED) {
+  if (nodes.length > MOST_NODES_PLACED || edges.length > MOST_EDGES_PLACED) {
     const size = `${grouped(nodes.length)} nodes and ${grouped(whole.edges.length)} edges`;
     return { ...graph, nodes: [], edges: [], remark: `With ${size}, this is too large to draw. Convert it to DOT.` };
   }
-  if (placed) return graph;
   graphviz ??= import("@viz-js/viz").then(({ instance }) => instance());
   const placement = (await graphviz).renderString(requestFor(graph), { format: "json0", yInvert: true });
   return withPlacement(graph, JSON.parse(placement) as Placement);

@@ -15,7 +15,8 @@ export async function* answersFor(
   const options: Options = {
     ...optionsOf(document),
     ...control,
-    draw: true,
+    // An editor shows the diagram already, and its user is waiting.
+    draw: !document.editor,
     properties: takesProperties(task) && properties.trim() !== "" ? properties : undefined,
     repaired: (text) => (written.repaired = (written.repaired ?? "") + text),
     ...(task === "discover" && {

@@ -1,4 +1,5 @@
-import { withWorker } from "../../entries/browser/workers.js";
+import type { Report } from "../../base/report.js";
+import { runTask, withWorker } from "../../entries/browser/workers.js";
 import { byId } from "../view/dom.js";
 import type { Answer, OpenDocument } from "./documents.js";
 
@@ -22,13 +23,24 @@ export function offerDownloads(
     };
     return Object.assign(document.createElement("button"), { type: "button", textContent: label, onclick });
   };
+  const withPictures = async (): Promise<Report> => {
+    const { figures = [] } = report;
+    if (!editor || figures.some(({ kind }) => kind === "listing")) return report;
+    const { figures: diagram = [] } = await runTask("info", [file], { draw: true });
+    return { ...report, figures: [...diagram, ...figures] };
+  };
   const page = async (): Promise<string | undefined> => {
     const script = await (await fetch("report-script.js")).text();
-    return withWorker((service) => service.htmlFile(report, script));
+    const drawn = await withPictures();
+    return withWorker((service) => service.htmlFile(drawn, script));
+  };
+  const picture = async (): Promise<string | undefined> => {
+    const drawn = await withPictures();
+    return withWorker((service) => service.svgFile(drawn));
   };
   const offers = [
     offer("Report as HTML", `${stem}.report.html`, page),
-    offer("Report as SVG", `${stem}.report.svg`, () => withWorker((service) => service.svgFile(report))),
+    offer("Report as SVG", `${stem}.report.svg`, picture),
     offer("Report as JSON", `${stem}.report.json`, () => `${JSON.stringify(report)}\n`),
     repaired && offer("Repaired model", `${stem}.repaired${extension}`, () => repaired),
     mined && offer("Mined model as PNML", `${stem}.pnml`, () => mined),

@@ -72,6 +72,7 @@ test("repairs a diagram in the editor, and hands out the repaired model", async 
   await apply.click();
   await answerTo(page, "sound").toEqual(["holds"]);
   expect(answers(await check(await download(page, "Diagram as edited"))).sound).toBe("holds");
+  expect(await download(page, "Report as SVG")).toMatch(/<svg.*holds.*data-id="join0"/s);
   await page.getByRole("button", { name: "Undo" }).click();
   await answerTo(page, "sound").toEqual(["violated"]);
 });
