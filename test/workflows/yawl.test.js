@@ -34,7 +34,7 @@ describe("reading", () => {
     );
     const { figures, results } = await check(text, { draw: true, property: ["safe"] });
     expect(results[0].verdict).toBe("holds");
-    expect(new Set(figures[0].edges.flatMap(({ id }) => id ?? [])).size).toBe(6);
+    expect(new Set(figures.at(-1).edges.flatMap(({ id }) => id ?? [])).size).toBe(6);
   });
 
   test("a cancelled flow loses its token, and one that does not exist is a warning", async () => {

@@ -1,5 +1,5 @@
 // The two properties that ask whether a workflow needs its expensive constructs. Their violations are advice.
-import { allOf, anyOf, binary, bool, type Expression, int, sumOf } from "../../base/expression.js";
+import { allOf, anyOf, bool, type Expression } from "../../base/expression.js";
 import type { Finding } from "../../base/report.js";
 import { quoted } from "../../base/wording.js";
 import { atLeast, empty, enabled, marked } from "../../engines/nets/conditions.js";
@@ -72,7 +72,9 @@ function orJoinsInUse(workflow: Workflow, { tasks }: NetModel): Obligation[] {
   });
 }
 
+/** Written with "and" and "or" alone, which every method can read, and in near-linear size. */
 function twoMarked(places: number[]): Expression {
-  const flags = places.map((place): Expression => ({ kind: "conditional", operands: [marked(place), int(1), int(0)] }));
-  return binary(">=", sumOf(flags), int(2));
+  if (places.length < 2) return bool(false);
+  const halves = [places.slice(0, places.length >> 1), places.slice(places.length >> 1)];
+  return anyOf([...halves.map(twoMarked), allOf(halves.map((half) => anyOf(half.map(marked))))]);
 }
