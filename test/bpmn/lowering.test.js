@@ -65,7 +65,7 @@ test("the net of a random diagram has the states and verdicts of the token game"
     const game = new TokenGame(drawing);
     // The game runs compensation handlers in any order, and for one throw at a time.
     fc.pre(drawing.nodes.every((node) => game.compensable(node).length < 2));
-    const played = game.explore(Number(process.env.LIMIT ?? 100));
+    const played = game.explore(100);
     fc.pre(played !== undefined);
     const { diagram } = readDiagram(await parseDocument(xmlOf(drawing)));
     const observed = lowerDiagram(diagram, { observed: true, everyLoop: true });
@@ -89,8 +89,8 @@ test("the net of a random diagram has the states and verdicts of the token game"
         .add(instances && "instances");
   };
   await fc.assert(fc.asyncProperty(diagrams, agrees), {
-    seed: Number(process.env.SEED ?? 6),
-    numRuns: Number(process.env.RUNS ?? 150),
+    seed: 6,
+    numRuns: 150,
     endOnFailure: true,
   });
   const families =

@@ -47,13 +47,12 @@ const UNREPORTED = /:(incoming|outgoing|sourceRef|targetRef|attachedToRef)$/;
 
 let moddle: BpmnModdle | undefined;
 
-/** The layout is more than half of most files and has no bearing on tokens, so it is parsed only on request. */
+/** Without `withLayout`, the parts that have no bearing on tokens are only in `tags`. They are most of a file. */
 export async function parseDocument(text: string, { withLayout = false } = {}): Promise<BpmnDocument> {
   const outline = outlineOf(text);
   const warnings: Problem[] = [];
   const { tagsById, realIds, splices } = standInIds(outline, warnings);
-  const layouts = withLayout ? [] : outline.tags[0].children.filter(({ localName }) => localName === "BPMNDiagram");
-  const cuts = layouts.map(({ start, end }) => ({ start, end, text: text.slice(start, end).replace(/[^\n]+/g, "") }));
+  const cuts = withLayout ? [] : outline.tags.filter(isUnread).map((tag) => cut(outline, tag));
   const parsed = await parse(spliced(text, [...cuts, ...splices]), outline);
 
   const elements = new Map<string, ModdleElement>();
@@ -73,6 +72,15 @@ export async function parseDocument(text: string, { withLayout = false } = {}): 
   };
   for (const doubt of parsed.warnings) settle(doubt, document);
   return document;
+}
+
+const UNREAD = new Set(["BPMNDiagram", "laneSet", "incoming", "outgoing", "extensionElements", "documentation"]);
+
+const isUnread = ({ localName }: Tag): boolean => UNREAD.has(localName);
+
+/** Keeps the line breaks, so that the lines in bpmn-moddle's warnings stay right. */
+function cut({ lines }: Outline, { start, end }: Tag): Splice {
+  return { start, end, text: "\n".repeat(lines.locate(end).line - lines.locate(start).line) };
 }
 
 async function parse(text: string, { tags: [root], lines }: Outline): Promise<Parsed> {

@@ -35,7 +35,7 @@ export async function read(source: Source, options: Options, context: Context): 
     if (use === "traces") return netModelOf(await lower({ ...visibly, uncounted: true }));
     if (use !== "export") return netModelOf(await checked());
     if (messages === "fifo") throw new InputError("ordered messages cannot be written as arcs");
-    return (await import("./plain-net.js")).plainNetOf(diagram, visibly, context);
+    return (await import("./plain-net.js")).plainNetOf(diagram, visibly, warnings, context);
   };
 
   const repair = async (outcome: Outcome): Promise<string | undefined> => {

@@ -1,6 +1,7 @@
 // A diagram's net for notations that know only arcs and a final marking.
 import { InputError } from "../../base/errors.js";
 import { allOf, anyOf, type Expression, not, variablesOf } from "../../base/expression.js";
+import type { Problem } from "../../base/report.js";
 import { checkModel } from "../../engines/nets/checking/check.js";
 import { isMarking, marked } from "../../engines/nets/conditions.js";
 import { completionAt } from "../../engines/nets/final-marking.js";
@@ -19,7 +20,12 @@ const MOST_TURNS = 12;
  * Each process ends on a sink of its own, as in a workflow net, if that is proved to mean the same as completing. If not,
  * one last transition tests that nothing is left.
  */
-export async function plainNetOf(diagram: Diagram, options: LowerOptions, context: Context): Promise<NetModel> {
+export async function plainNetOf(
+  diagram: Diagram,
+  options: LowerOptions,
+  warnings: Problem[],
+  context: Context,
+): Promise<NetModel> {
   const signal = diagram.nodes.find(
     (node) => (node.kind === "throw" || node.kind === "end") && hasTrigger(node, "signal"),
   );
@@ -31,8 +37,21 @@ export async function plainNetOf(diagram: Diagram, options: LowerOptions, contex
     });
   }
   const sunk = withSinks(uncounted);
-  if (await agreesOnCompletion(sunk, uncounted.complete, context)) return withoutGuards(sunk);
-  return withoutGuards(withClosing(lowerDiagram(diagram, options)));
+  const { results } = await checkModel(
+    netModelOf(lowerDiagram(diagram, options)),
+    ["proper-completion"],
+    { mostTurns: MOST_TURNS },
+    context,
+  );
+  if (results[0].verdict !== "holds") {
+    warnings.push({
+      message:
+        "an end event may be reached twice, which a net tells only of its sinks, so verdicts on completion may differ",
+    });
+  }
+  const endsOnSinks =
+    results[0].verdict === "violated" || (await agreesOnCompletion(sunk, uncounted.complete, context));
+  return withoutGuards(endsOnSinks && sunk.completion!.final!.includes(1) ? sunk : withClosing(uncounted));
 }
 
 function endingOn(lowered: Lowered, net: Net, sinks: Place[]): NetModel {
@@ -84,23 +103,19 @@ async function agreesOnCompletion(model: NetModel, complete: Expression, context
     { mostTurns: MOST_TURNS },
     context,
   );
-  return results[0].verdict === "holds" && model.completion!.final!.includes(1);
+  return results[0].verdict === "holds";
 }
 
-/** An end event that is reached twice blocks the last transition, so an unsound diagram stays unsound. */
 function withClosing(lowered: Lowered): NetModel {
-  const { net, complete, endedTwice } = lowered;
+  const { net, complete } = lowered;
   const end = net.places.length;
   const unfinished = variablesOf(complete);
-  const once = endedTwice
-    .filter(({ condition }) => variablesOf(condition).size === 1)
-    .map(({ count }) => ({ place: count, weight: 2 }));
   const closing: Transition = {
     id: "complete",
     name: "complete",
     consume: [],
     produce: arcsTo([end]),
-    inhibit: [...arcsTo([...unfinished, end]), ...once],
+    inhibit: arcsTo([...unfinished, end]),
     reset: [...net.places.keys()].filter((place) => !unfinished.has(place)),
   };
   return endingOn(lowered, { ...net, transitions: [...net.transitions, closing] }, [

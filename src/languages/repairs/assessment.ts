@@ -1,6 +1,6 @@
 // What a quick check proves about a model that is being repaired.
 import { anyOf } from "../../base/expression.js";
-import type { Finding, Result } from "../../base/report.js";
+import type { Finding, Result, Verdict } from "../../base/report.js";
 import { checkModel } from "../../engines/nets/checking/check.js";
 import { enabled } from "../../engines/nets/conditions.js";
 import type { NetModel, Obligation, Property, Task } from "../../engines/nets/model.js";
@@ -12,10 +12,11 @@ const NO_NEW_DEAD_TASKS = "no-new-dead-tasks";
 /** Holds if the tasks that a finding of the original calls dead can run. */
 const revivalOf = ({ message }: Finding): string => `revived: ${message}`;
 const MOST_REVIVALS = 4;
-/** Enough for some ten thousand states. A change that needs more is not proved, and so not offered. */
-const MOST_TURNS = 6;
+/** The turns of a first look, and of a second one where that left hope. A change that needs more is not proved. */
+const TURNS = [2, 10];
 /** Lowering and setting up a search cost about as much as this many states, for each transition. */
 const WORK_PER_TRANSITION = 20;
+const WORK_OF_A_SECOND_LOOK = 50_000;
 
 export interface Assessment {
   results: Map<string, Result>;
@@ -28,10 +29,28 @@ export interface Assessment {
   work: number;
 }
 
+/** `original` is absent for the model as drawn. */
 export async function assess(
   model: NetModel,
   properties: string[],
   original: Assessment | undefined,
+  context: Context,
+): Promise<Assessment> {
+  const first = await look(model, properties, original, TURNS[0], context);
+  const having = ({ results }: Assessment, wanted: Verdict): string[] =>
+    properties.filter((property) => results.get(property)!.verdict === wanted);
+  const isPromising = (before: string[], now = having(first, "violated")): boolean =>
+    now.length < before.length && now.every((property) => before.includes(property));
+  if (having(first, "unknown").length === 0 || (original && !isPromising(having(original, "violated")))) return first;
+  const second = await look(model, properties, original, TURNS[1], context);
+  return { ...second, work: first.work + second.work + WORK_OF_A_SECOND_LOOK };
+}
+
+async function look(
+  model: NetModel,
+  properties: string[],
+  original: Assessment | undefined,
+  mostTurns: number,
   context: Context,
 ): Promise<Assessment> {
   const deadTasks = new Set<string>();
@@ -45,7 +64,7 @@ export async function assess(
     },
   };
   const asked = [...properties, ...Object.keys(comparisons)];
-  const { results, effort = [] } = await checkModel(watched, asked, { mostTurns: MOST_TURNS, reduce: "none" }, context);
+  const { results, effort = [] } = await checkModel(watched, asked, { mostTurns, reduce: "none" }, context);
   const own = results.filter(({ property }) => properties.includes(property));
   const findings = [
     ...new Map(own.flatMap((result) => result.findings ?? []).map((each) => [each.message, each])).values(),

@@ -17,7 +17,9 @@ export function explainDead(graph: DiagramGraph, dead: FlowNode[], told: Finding
     byCause.set(cause, victims);
   }
   return Array.from(byCause, ([cause, victims]) => {
-    const earlier = told.find(({ elements }) => elements[0] === cause.id);
+    const earlier = told.find(({ code, elements }) =>
+      code === "circular-wait" ? elements.includes(cause.id) : elements[0] === cause.id,
+    );
     if (earlier) return earlier;
     const names = listed(victims.map((victim) => quoted(nameOf(victim))));
     const effect =

@@ -88,7 +88,10 @@ function explainChoice(lowered: Lowered, wait: Wait, run: Run): Finding | undefi
       const stops = (each: FlowNode): boolean => each === node || each === choice.chooser;
       const leadsThere = closure([need], (each) => (stops(each) ? [] : enablersOf(graph, each)));
       const helps = (next: FlowNode): boolean => next !== node && leadsThere.has(next);
-      return need === choice.chooser || (choice.declined.some(helps) && !choice.taken.some(helps));
+      const leadsStraightThere =
+        choice.declined.includes(node) && need.id === (choice.chooser.attachedTo ?? choice.chooser.id);
+      const cancelsSender = !isJoin && need.id === choice.chooser.attachedTo;
+      return leadsStraightThere || cancelsSender || (choice.declined.some(helps) && !choice.taken.some(helps));
     };
     if (!needs.some(missed)) continue;
     const { chooser } = choice;

@@ -9,7 +9,7 @@ import type { Approximation, EndedTwice, LowerOptions, PlaceKind, PlaceRole, Rol
 import { joined, type Move, type Ways } from "./moves.js";
 
 /** Call activities and multi-instance markers copy their content, which nesting can multiply without end. */
-const MOST_ELEMENTS = 200_000;
+const MOST_ELEMENTS = 50_000;
 
 /** The net under construction, and what the families of elements note for each other. */
 export class NetBuilder {

@@ -22,10 +22,16 @@ export function repairDiagram(
   context: Context,
 ): Promise<BpmnEdit[] | undefined> {
   const geometry = new Geometry(document.tags);
+  // An element without an id of its own cannot be named in an edit.
+  const elements = [...diagram.nodes, ...diagram.flows, ...diagram.looseFlows].map(({ id }) => id);
+  const nameless = new Set<unknown>(elements.filter((id) => document.tagsById.get(id)?.attributes.id !== id));
+  const canBeWritten = (edit: BpmnEdit): boolean => !Object.values(edit).some((value) => nameless.has(value));
   const repairer: Repairer<Diagram, BpmnEdit> = {
     properties: options.queueLength ? ["safe", QUEUES_SUFFICE] : ["safe"],
     changesFor: (current, finding) =>
-      candidatesFor(new Changes(new DiagramGraph(current), geometry, document.tagsById), finding),
+      candidatesFor(new Changes(new DiagramGraph(current), geometry, document.tagsById), finding).filter(({ edits }) =>
+        edits.every(canBeWritten),
+      ),
     apply: (current, edits) => edits.reduce(applyEdit, current),
     lower: (current) => netModelOf(lowerDiagram(current, options)),
   };
