@@ -12,6 +12,7 @@ import { blockNets, netOfBlocks } from "./block-nets.js";
 import { expectEvidence, inquire } from "./inquire.js";
 
 const SCALE = Number(process.env.SCALE ?? 1);
+const product = binary(">", binary("*", variable(0), variable(1)), int(1));
 const bothKinds = (target) => ["reach", "recur"].map((kind) => ({ kind, target }));
 
 async function census(net, options) {
@@ -57,7 +58,8 @@ describe("saturation", () => {
       randomNets(["reset", "looksAhead", "orSplit"]),
     );
     const difference = binary(">", binary("-", variable(0), variable(1)), binary("*", int(2), variable(2)));
-    const agrees = (net, condition) => expectAgreement(net, [condition, difference, enabled(0), not(enabled(1))]);
+    const agrees = (net, condition) =>
+      expectAgreement(net, [condition, difference, product, enabled(0), not(enabled(1))]);
     await fc.assert(fc.asyncProperty(nets, randomConditions(7), agrees), { seed: 6, numRuns: 250 * SCALE });
   });
 
@@ -102,10 +104,12 @@ describe("saturation", () => {
     await expect(census(chain(2501))).rejects.toThrow(/at most 2,500 places/);
   });
 
-  it("leaves a goal open that is not linear", async () => {
-    const product = binary(">", binary("*", variable(0), variable(1)), int(0));
+  it("leaves a goal open that is not linear and has too many combinations of counts", async () => {
     const goals = [product, marked(1)].map((target) => ({ kind: "reach", target }));
-    expect(await inquire(symbolic, netFrom(["t: i -> o"]), goals)).toMatchObject([undefined, { holds: true }]);
+    expect(await inquire(symbolic, netFrom(["t: i -> o"], { i: 1000 }), goals)).toMatchObject([
+      undefined,
+      { holds: true },
+    ]);
   });
 
   it("stops at a limit on an unbounded net", async () => {

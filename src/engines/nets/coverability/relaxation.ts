@@ -16,6 +16,9 @@ export interface Relaxation {
 /** Every net has a monotone reading. */
 export const ALL_FEATURES = Object.keys(FEATURE_NAMES) as Feature[];
 
+/** Beyond this, elimination takes seconds, and its invariants are too long to prune cheaply. */
+const MOST_PLACES_FOR_INVARIANTS = 10_000;
+
 const relaxations = new WeakMap<Net, Relaxation>();
 
 export function relaxationOf(net: Net): Relaxation {
@@ -36,7 +39,7 @@ function relax(net: Net): Relaxation {
   const bounds = [
     atMost(0, neverMarked),
     ...exclusiveSets(relaxed).map((places) => atMost(1, places)),
-    ...placeInvariants(relaxed)
+    ...(net.places.length <= MOST_PLACES_FOR_INVARIANTS ? placeInvariants(relaxed) : [])
       .filter(({ weights, total }) => total > 0 && [...weights.values()].every((weight) => weight > 0))
       .map(({ weights, total }) => ({ weights, limit: total })),
   ];

@@ -6,9 +6,12 @@ import { DEADLOCK, enabledTransition, enablingOf } from "../conditions.js";
 import type { Slices } from "../inquiry.js";
 import type { Marking, Net } from "../net.js";
 import { Diagrams, EMPTY, type Node } from "./diagrams.js";
+import { filterOf } from "./filters.js";
+import { firingOf } from "./firings.js";
 import { Inexpressible, type Relation, Relations } from "./relations.js";
 
-const MOST_STEPS_FOR_AN_ATOM = 200_000;
+const MOST_STEPS_FOR_A_GUARD = 200_000;
+const MOST_STEPS_FOR_AN_ATOM = 1_000_000;
 /** A condition that takes more steps than this for each of its nodes is applied in parts. */
 const STEPS_PER_NODE = 20;
 
@@ -36,7 +39,7 @@ export class StateSpace {
     order.forEach((place, index) => (this.levels[place] = index + 1));
     this.relations = new Relations(this.levels);
     this.transitions = net.transitions.map((transition) => {
-      const relation = expressible(() => this.relations.transition(transition, MOST_STEPS_FOR_AN_ATOM));
+      const relation = this.within(MOST_STEPS_FOR_A_GUARD, () => firingOf(this.relations, transition));
       if (relation) return relation;
       throw new LimitReached("size", `the guard of ${quoted(transition.name)} is too intricate for a decision diagram`);
     });
@@ -123,7 +126,17 @@ export class StateSpace {
     let nodes = 0;
     walk(condition, () => nodes++);
     const steps = isConnective(condition) ? STEPS_PER_NODE * nodes : MOST_STEPS_FOR_AN_ATOM;
-    return expressible(() => this.relations.condition(condition, steps));
+    return this.within(steps, () => filterOf(this.relations, condition));
+  }
+
+  private within(steps: number, build: () => Relation): Relation | undefined {
+    this.relations.steps = steps;
+    try {
+      return build();
+    } catch (error) {
+      if (error instanceof Inexpressible) return undefined;
+      throw error;
+    }
   }
 
   private async *selectWhole(condition: Expression, set: Node): Slices<Node> {
@@ -144,13 +157,4 @@ export class StateSpace {
 
 function isConnective(condition: Expression): condition is Expression & { kind: "unary" | "binary" } {
   return (condition.kind === "unary" || condition.kind === "binary") && ["!", "&&", "||"].includes(condition.operator);
-}
-
-function expressible(build: () => Relation): Relation | undefined {
-  try {
-    return build();
-  } catch (error) {
-    if (error instanceof Inexpressible) return undefined;
-    throw error;
-  }
 }
