@@ -21,6 +21,11 @@ export const { check, explore, info, convert, discover, align, compare, simulate
   discover: (log, options) => runTask("discover", [log], options),
   align: (log, model, options) => runTask("align", [log, model], options),
   compare: (log, options) => runTask("compare", [log], options),
-  simulate: (model, options) => runTask("simulate", [model], options),
+  simulate: async (model, options) => {
+    const own = [model, options?.against].find((each) => typeof each === "object" && "create" in each);
+    if (!own) return runTask("simulate", [model], options);
+    const message = "a simulator written in JavaScript cannot be sent to a worker; run it in Node";
+    return { file: own.name, results: [], warnings: [], error: { message } };
+  },
   diff: (first, second, options) => runTask("diff", [first, second], options),
 };

@@ -1,4 +1,5 @@
 // The words in which every view gives a verdict.
+import type { Figure } from "../base/figure.js";
 import type { Report, Result, Verdict } from "../base/report.js";
 import { formatNumber, formatSeconds } from "./format.js";
 
@@ -20,4 +21,8 @@ export function formatFacts(facts: Record<string, string | number | boolean>): s
 export function formatMethods({ results, seconds = 0 }: Report): string {
   const methods = [...new Set(results.flatMap(({ method }) => method?.split("; ") ?? []))];
   return `${methods.length > 0 ? `by ${methods.join("; ")}, ` : ""}in ${formatSeconds(seconds)}`;
+}
+
+export function captionOf({ title, scope }: Figure): string {
+  return scope === undefined || title.includes(scope) ? title : `${title} (${scope})`;
 }

@@ -4,10 +4,10 @@
 /** Calls the function, or takes the next piece of the stream, that stayed behind under a number. */
 export type Line = (number: number, ...values: unknown[]) => Promise<unknown>;
 
-type Fields = Record<string, unknown>;
-type Packed = { copy: unknown } | { fields: [string, Packed][] } | { callback: number } | { stream: number };
+export type Packed =
+  { copy: unknown } | { file: Blob } | { fields: [string, Packed][] } | { callback: number } | { stream: number };
 
-export interface Parcel {
+interface Parcel {
   packed: Packed[];
   line: Line;
   /** Lets go of the streams. */
@@ -17,18 +17,17 @@ export interface Parcel {
 export function pack(values: unknown[]): Parcel {
   const kept: ((...values: unknown[]) => unknown)[] = [];
   const streams: AsyncIterator<unknown>[] = [];
-  const packField = (value: unknown): Packed => {
+  const packValue = (value: unknown): Packed => {
     if (typeof value === "function")
       return { callback: kept.push(async (...given) => void (await value(...given))) - 1 };
-    if (!(Symbol.asyncIterator in Object(value))) return { copy: value };
+    if (value instanceof Blob) return { file: value };
+    if (typeof value !== "object" || value === null || Symbol.iterator in value) return { copy: value };
+    if (!(Symbol.asyncIterator in value))
+      return { fields: Object.entries(value).map(([name, field]) => [name, packValue(field)]) };
     const stream = (value as AsyncIterable<unknown>)[Symbol.asyncIterator]();
     streams.push(stream);
     return { stream: kept.push(() => stream.next()) - 1 };
   };
-  const packValue = (value: unknown): Packed =>
-    typeof value !== "object" || ArrayBuffer.isView(value) || value instanceof Blob
-      ? { copy: value }
-      : { fields: Object.entries(value as Fields).map(([name, field]) => [name, packField(field)]) };
   return {
     packed: values.map(packValue),
     line: async (number, ...given) => kept[number](...given),
@@ -36,9 +35,10 @@ export function pack(values: unknown[]): Parcel {
   };
 }
 
-export function unpack(packed: Packed, line: Line): unknown {
+export function unpack(packed: Packed, line: Line, open: (file: Blob) => unknown): unknown {
   if ("copy" in packed) return packed.copy;
+  if ("file" in packed) return open(packed.file);
   if ("callback" in packed) return (...values: unknown[]) => line(packed.callback, ...values);
   if ("stream" in packed) return { [Symbol.asyncIterator]: () => ({ next: () => line(packed.stream) }) };
-  return Object.fromEntries(packed.fields.map(([name, field]) => [name, unpack(field, line)]));
+  return Object.fromEntries(packed.fields.map(([name, field]) => [name, unpack(field, line, open)]));
 }

@@ -9,19 +9,19 @@ import type { Job, JobLimits } from "../../runtime/executor.js";
 import { WorkerPool } from "../../runtime/pool.js";
 import { type Api, createApi } from "../../tasks/api.js";
 import { replyToJob } from "../../tasks/session.js";
-import { type Line, type Parcel, unpack } from "./crossing.js";
+import { type Line, type Packed, unpack } from "./crossing.js";
 import { browserPlatform as platform, chunksOf, startWorker } from "./platform.js";
 
 const api = createApi({ platform, pool: new WorkerPool(startWorker) });
 let interruption = new AbortController();
 
 const service = {
-  async runTask(task: keyof Api, packed: Parcel["packed"], line: Line): Promise<Report> {
+  async runTask(task: keyof Api, packed: Packed[], line: Line): Promise<Report> {
     interruption = new AbortController();
-    const values = packed.map((value) => unpack(value, line));
+    const values = packed.map((value) => unpack(value, line, inputOf));
     const options = { ...(values.pop() as object), signal: interruption.signal };
     try {
-      return await (api[task] as (...values: unknown[]) => Promise<Report>)(...values.map(inputOf), options);
+      return await (api[task] as (...values: unknown[]) => Promise<Report>)(...values, options);
     } finally {
       (line as Remote<Line>)[releaseProxy]();
     }
@@ -40,9 +40,8 @@ const service = {
 export type Service = typeof service;
 
 /** A File is read here, so that its bytes never pass through the page's thread. */
-function inputOf(value: unknown): Input {
-  if (!(value instanceof Blob)) return value as Input;
-  return { name: value instanceof File ? value.name : "input", content: contentOf(value), size: value.size };
+function inputOf(blob: Blob): Input {
+  return { name: blob instanceof File ? blob.name : "input", content: contentOf(blob), size: blob.size };
 }
 
 async function* contentOf(blob: Blob): AsyncIterable<Uint8Array> {

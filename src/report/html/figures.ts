@@ -6,6 +6,7 @@ import { formatNumber } from "../format.js";
 import { type Illustration, illustrationsOf } from "../illustrations.js";
 import { type Markup, markup } from "../markup.js";
 import { svgOf } from "../pictures/picture.js";
+import { captionOf } from "../wording.js";
 import { iconButton } from "./icons.js";
 
 const MOST_ROWS = 300;
@@ -28,10 +29,6 @@ export function figuresHtml(report: Report): Markup {
   ]}`;
 }
 
-function captionOf({ title, scope }: Figure): string {
-  return scope === undefined || title.includes(scope) ? title : `${title} (${scope})`;
-}
-
 function plotHtml({ picture, exhibit }: Illustration): Markup {
   return markup`<figure class="card plot" ${exhibit !== undefined && markup`data-timeline="${exhibit}"`}><figcaption>${picture.title}</figcaption><div class="sheet">${svgOf(picture)}</div></figure>`;
 }
@@ -39,7 +36,7 @@ function plotHtml({ picture, exhibit }: Illustration): Markup {
 /** With a script, one graph is shown at a time. Without, all stand below each other under their captions. */
 function toolbar(graphs: Illustration[]): Markup {
   const captions = graphs.map(({ figure }) => captionOf(figure!));
-  const chooser = markup`<select aria-label="Picture">${captions.map((caption) => markup`<option>${caption}</option>`)}</select><span class="aside">of ${captions.length}</span>`;
+  const chooser = markup`<select aria-label="Picture">${captions.map((caption) => markup`<option>${caption}</option>`)}</select><span class="aside">${captions.length} pictures</span>`;
   return markup`<div class="toolbar needs-script">${captions.length > 1 ? chooser : markup`<b>${captions[0]}</b>`}<span class="zoom">${[
     iconButton("smaller", "Zoom out"),
     iconButton("larger", "Zoom in"),

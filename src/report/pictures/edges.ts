@@ -11,10 +11,11 @@ import {
   middleOf,
   padded,
 } from "./geometry.js";
-import { drawText, FREE_LABEL_WIDTH, textBlock } from "./labels.js";
+import { drawText, type TextBlock, textBlock } from "./labels.js";
 import { circle, isRound, type PlacedNode } from "./nodes.js";
 
 const HEAD_LENGTH = 8;
+const LABEL_WIDTH = 130;
 const WIDEST_LINE = 5;
 
 /** An edge with its whole course. */
@@ -72,8 +73,13 @@ function arrowHead(tip: Point, base: Point): Markup {
   return markup`<path class="head" d="M${coordinates([tip, ...wings])}z"/>`;
 }
 
-export function edgeLabel({ label = "", labelAt, points }: RoutedEdge): { box: Box; text: Markup } {
-  const block = textBlock({ label: "", note: label }, FREE_LABEL_WIDTH);
+export function edgeText({ label }: GraphEdge): TextBlock {
+  return textBlock({ label: "", note: label }, LABEL_WIDTH);
+}
+
+export function edgeLabel(edge: RoutedEdge): { box: Box; text: Markup } {
+  const { labelAt, points } = edge;
+  const block = edgeText(edge);
   const { x, y } = halfway(points);
   const middle = labelAt ?? { x, y: y - 3 - block.height / 2 };
   return { box: boxAround(middle, block.width, block.height), text: drawText(block, middle, true) };

@@ -1,6 +1,7 @@
 // Draws a Graph whose nodes all have boxes. Each element carries its id and anchor, so that a page can move the marks.
 import type { Graph } from "../../base/figure.js";
 import { classes, type Markup, markup } from "../markup.js";
+import { captionOf } from "../wording.js";
 import { drawSymbol, isFrame } from "./bpmn-symbols.js";
 import { drawEdge, edgeLabel, heaviestOf, middleOfEdge, routed, type RoutedEdge } from "./edges.js";
 import { boxAround, coordinates, hullOf, middleOf, padded } from "./geometry.js";
@@ -41,7 +42,7 @@ export function drawGraph(graph: Graph, marks: Marks = { faults: [] }): Picture 
   ];
   const initialTokens = nodes.map((node) => Boolean(node.tokens) && drawTokens(nodeAnchor(node).token, node.tokens!));
   return {
-    title: graph.title,
+    title: captionOf(graph),
     bounds: padded(hullOf(boxes.length > 0 ? boxes : [{ x: 0, y: 0, width: 0, height: 0 }]), MARGIN),
     body: markup`${[
       nodes.filter(isFrame).map(nodeElement),

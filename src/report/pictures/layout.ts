@@ -2,7 +2,7 @@
 import type { Graph as GraphvizGraph, Viz } from "@viz-js/viz";
 import type { Box, Figure, Graph, GraphEdge, GraphNode } from "../../base/figure.js";
 import { grouped } from "../../base/wording.js";
-import { heaviestOf } from "./edges.js";
+import { edgeText, heaviestOf } from "./edges.js";
 import { boxAround, pointsIn } from "./geometry.js";
 import { FREE_LABEL_WIDTH, type TextBlock, textBlock } from "./labels.js";
 import { decoratorsWidth, isRound, LEAST_WIDTH_FOR_LABEL } from "./nodes.js";
@@ -84,12 +84,13 @@ function requestFor(graph: Graph): GraphvizGraph {
     return { name: `n${index}`, attributes: { ...size, ...shape, label: room } };
   });
   const heaviest = heaviestOf(graph.edges);
-  const edges = graph.edges.flatMap(({ from, to, label, weight = 0 }, index) => {
-    const { width, height } = textBlock({ label: label ?? "" }, FREE_LABEL_WIDTH);
+  const edges = graph.edges.flatMap((edge, index) => {
+    const { from, to, label, weight = 0 } = edge;
+    const { width, height } = edgeText(edge);
     const attributes = {
       id: index,
       weight: Math.ceil((STRAIGHTEST * weight) / heaviest) || 1,
-      label: label ? blank(width + 6, height) : "",
+      label: label ? blank(width + 6, height + 4) : "",
     };
     return names.has(from) && names.has(to) ? { tail: names.get(from)!, head: names.get(to)!, attributes } : [];
   });

@@ -9,7 +9,7 @@ export interface Marks {
   faults: string[];
   /** The element that has just acted. */
   active?: string;
-  /** Absent when no run is shown. */
+  /** Absent while the model's initial tokens hold. */
   tokens?: Map<string, number>;
 }
 
@@ -24,7 +24,10 @@ export interface Anchor {
 /** The marks of a run after a number of its steps. */
 export function momentOf({ initial, steps }: Witness, taken: number): Pick<Marks, "active" | "tokens"> {
   const tokens = taken === 0 ? initial : steps[taken - 1].tokens;
-  return { active: steps[taken - 1]?.element, tokens: tokens && new Map(Object.entries(tokens)) };
+  return {
+    active: steps[taken - 1]?.element,
+    tokens: tokens || taken > 0 ? new Map(Object.entries(tokens ?? {})) : undefined,
+  };
 }
 
 export function appliesTo({ scope }: Marks, pictureScope: string | undefined): boolean {

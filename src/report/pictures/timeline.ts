@@ -7,10 +7,10 @@ import { CHARACTER_WIDTH, shortened } from "./labels.js";
 import { rectangle } from "./nodes.js";
 import type { Picture } from "./picture.js";
 
-const WIDTH = 680;
+const WIDTH = 820;
 const ROW = 22;
 const TOP = 12;
-const LONGEST_LABEL = 38;
+const LONGEST_LABEL = 60;
 const MOST_ROWS = 80;
 
 export function isTimed({ steps }: Witness): boolean {

@@ -41,9 +41,15 @@ export class Player {
     });
   }
 
-  /** Call after the markup has been replaced. */
+  /** Call after the markup has been replaced. If the open finding is there again, the reader keeps their place in it. */
   restart(): void {
-    this.select(this.root.querySelector<HTMLElement>(".exhibit[open]") ?? undefined);
+    const { exhibit: old, position, steps } = this;
+    const messageOf = (exhibit?: HTMLElement): string | null | undefined =>
+      exhibit?.querySelector(".message")!.textContent;
+    const same = all(this.root, ".exhibit").find((exhibit) => messageOf(exhibit) === messageOf(old));
+    same?.setAttribute("open", "");
+    this.select(same ?? this.root.querySelector<HTMLElement>(".exhibit[open]") ?? undefined);
+    if (same && this.steps.length === steps.length) this.moveTo(position);
   }
 
   /** Shows the same scene again, after the stage has been redrawn. */

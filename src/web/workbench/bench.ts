@@ -2,6 +2,7 @@ import { messageOf } from "../../base/errors.js";
 import type { Report } from "../../base/report.js";
 import { figuresHtml } from "../../report/html/figures.js";
 import { tallyHtml, verdictsHtml } from "../../report/html/verdicts.js";
+import { markup } from "../../report/markup.js";
 import { arranged } from "../view/arranged.js";
 import { byId, fill } from "../view/dom.js";
 import { Pictures } from "../view/pictures.js";
@@ -11,6 +12,7 @@ import { answersFor } from "./answers.js";
 import type { Answer, OpenDocument } from "./documents.js";
 import { offerDownloads } from "./downloads.js";
 import { Question } from "./question.js";
+import { takesPartner } from "./tasks.js";
 
 /** The screen for one document: the question, the verdicts and the pictures. */
 export class Bench {
@@ -73,7 +75,11 @@ export class Bench {
   private showWords(document: OpenDocument, answer: Answer): void {
     const { report } = answer;
     document.answer = answer;
-    fill(byId("tally"), tallyHtml(report));
+    const against = takesPartner(document.task) && document.partner?.file.name;
+    fill(
+      byId("tally"),
+      markup`${against && markup`<span class="aside">against ${against}</span>`}${tallyHtml(report)}`,
+    );
     fill(
       byId("words"),
       verdictsHtml(report, { canApply: (edits) => document.editor?.repairs.canApply(edits) ?? false }),

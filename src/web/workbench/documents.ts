@@ -44,6 +44,5 @@ export async function openTogether(files: File[]): Promise<OpenDocument[]> {
   const log = documents.find(({ kind }) => kind === "log");
   const partner = documents.find((other) => other !== log);
   if (!log || !partner || documents.length > 2) return documents;
-  const isDrawing = partner.notation === "dot";
-  return [{ ...log, partner, task: partner.kind === "net" && !isDrawing ? "align" : "diff" }, partner];
+  return [{ ...log, partner, task: partner.kind === "net" ? "align" : "diff" }, partner];
 }

@@ -33,7 +33,8 @@ async function open(files: File[], { task, properties, options }: Partial<Exampl
   const first = opened[0] ?? bench.document;
   if (!first) throw new Error("A file of properties needs a model: open the two together.");
   if (texts.length > 0 || properties) first.properties = properties ?? texts.join("\n");
-  if (first.properties !== "" && !takesProperties(first.task)) first.task = TASKS[first.kind].find(takesProperties)!;
+  if (first.properties !== "" && !takesProperties(first.task))
+    first.task = TASKS[first.kind].find(takesProperties) ?? first.task;
   Object.assign(first, { answer: undefined }, task && { task }, options && { options: { ...options } });
   const names = new Set(opened.map(({ file }) => file.name));
   documents = [...documents.filter(({ file, editor }) => !names.has(file.name) || editor?.unsaved), ...opened];

@@ -2,7 +2,7 @@
 import type { Api } from "../../tasks/api.js";
 
 export type Task = Exclude<keyof Api, "convert">;
-export type Kind = "net" | "chain" | "timed" | "simulation" | "log";
+export type Kind = "net" | "chain" | "timed" | "simulation" | "log" | "reference";
 
 const KINDS = new Map<string | undefined, Kind>([
   ["xes", "log"],
@@ -12,6 +12,7 @@ const KINDS = new Map<string | undefined, Kind>([
   ["tchecker", "timed"],
   ["ddlotos", "timed"],
   ["scel", "simulation"],
+  ["dot", "reference"],
 ]);
 
 /** The first is done unasked. */
@@ -21,9 +22,10 @@ export const TASKS: Record<Kind, Task[]> = {
   timed: ["check", "explore", "info"],
   simulation: ["simulate", "info"],
   log: ["discover", "check", "compare", "align", "diff", "info"],
+  reference: ["info"],
 };
 
-const SAMPLE_PROPERTIES: Record<Kind, string> = {
+const SAMPLE_PROPERTIES: Partial<Record<Kind, string>> = {
   net: "sound\nE<> deadlock",
   chain: 'P=? [ F<=10 "done" ]',
   timed: "A[] not deadlock",
@@ -44,5 +46,5 @@ export function takesPartner(task: Task): boolean {
 }
 
 export function sampleProperties(kind: Kind, task: Task): string {
-  return SAMPLE_PROPERTIES[task === "simulate" ? "simulation" : kind];
+  return SAMPLE_PROPERTIES[task === "simulate" ? "simulation" : kind] ?? "";
 }
