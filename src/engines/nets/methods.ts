@@ -28,25 +28,25 @@ export const methods: Entry<Method>[] = [
   },
   {
     name: "stubborn sets",
-    waits: 4,
+    waits: 18,
     load: async () => (await import("./explicit/stubborn.js")).stubborn,
   },
   {
     name: "saturation",
     engine: "symbolic",
-    waits: 5,
+    waits: 20,
     load: async () => (await import("./symbolic/method.js")).symbolic,
   },
   {
     name: "backward coverability",
     engine: "coverability",
-    waits: 6,
+    waits: 21,
     load: async () => (await import("./coverability/method.js")).coverability,
   },
   {
     name: "forward coverability",
     engine: "coverability",
-    waits: 9,
+    waits: 24,
     load: async () => (await import("./coverability/forward.js")).forwardCoverability,
   },
 ];
@@ -64,7 +64,7 @@ export const censusMethods: Entry<CensusMethod>[] = [
   {
     name: "saturation",
     engine: "symbolic",
-    waits: 6,
+    waits: 10,
     load: async () => (await import("./symbolic/method.js")).symbolicCensus,
   },
 ];

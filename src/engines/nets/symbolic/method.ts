@@ -1,7 +1,7 @@
 // Answers goals on the decision diagram of all reachable markings.
 import type { Context } from "../../../runtime/platform.js";
 import { DEADLOCK } from "../conditions.js";
-import { type Answer, type Census, finish, type Goal, type Method, type Slices } from "../inquiry.js";
+import { type Answer, type Census, finish, type Goal, type Inquiry, type Method, type Slices } from "../inquiry.js";
 import type { Net, Run } from "../net.js";
 import { censusOf } from "./census.js";
 import { EMPTY, type Node } from "./diagrams.js";
@@ -17,7 +17,8 @@ const MANY_GOALS = 3;
 export const symbolic: Method = {
   features: FEATURES,
   async *search(inquiry, context, keep) {
-    const space = yield* exploredSpace(inquiry.net, context);
+    const space = yield* unlessUnbounded(inquiry, exploredSpace(inquiry.net, context));
+    if (!space) return;
     keep(space);
     const recurring = inquiry.goals.filter((goal) => goal.kind === "recur" && inquiry.isOpen(goal));
     const isReversible = recurring.length >= MANY_GOALS && (yield* space.cutOffFrom(space.initial)) === EMPTY;
@@ -40,6 +41,20 @@ export async function* symbolicCensus(net: Net, context: Context): Slices<Census
     return yield* censusOf(space);
   } finally {
     space.close();
+  }
+}
+
+// Gives up once another method has shown that there is no end to the markings.
+async function* unlessUnbounded(inquiry: Inquiry, exploring: Slices<StateSpace>): Slices<StateSpace | undefined> {
+  try {
+    while (!inquiry.pump) {
+      const slice = await exploring.next();
+      if (slice.done) return slice.value;
+      yield slice.value;
+    }
+    return undefined;
+  } finally {
+    await exploring.return(undefined as never);
   }
 }
 
