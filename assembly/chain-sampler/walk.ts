@@ -1,6 +1,6 @@
 // The present path, and the loops that extend it until something happens that a monitor must see. The chain is either
 // compiled or held as alias tables. Time is drawn only where a bound needs it; otherwise it counts steps.
-import { exitRate, observe, reset, startAt, startCount, step } from "../shared/chain";
+import { exitRate, observe, reset, startAt, startCount, step, stepsOfLastWalk, walk } from "../shared/chain";
 import { bitsAt, exponentialOf, randomBits, startStream, STRIDE, streamStart, unitOf } from "../shared/random";
 import { flagsOf, handleOf, meanStayOf, numberOf, successorOf } from "./table";
 
@@ -104,13 +104,11 @@ function walkTableInTime(watched: u32, horizon: f64, limit: i32): i32 {
   return taken;
 }
 
+
+@inline
 function walkModel(watched: u32, limit: i32): i32 {
-  let taken = 0;
-  let found: u32;
-  do found = step();
-  while (++taken < limit && (found & watched) == 0);
-  flags = found;
-  return taken;
+  flags = walk(watched, limit);
+  return stepsOfLastWalk();
 }
 
 function walkModelInTime(watched: u32, horizon: f64, limit: i32): i32 {

@@ -1,10 +1,11 @@
 // A kernel's side of a compiled Markov chain. The host generates the imported functions (engines/chains/compile).
 //
-// They work on the current state, which lies in the frame: the exit rate (f64), the command that fired last (i32, padded),
-// then the packed state. The exit rate is 1 in a DTMC and in a deadlock, which loops on itself.
+// They work on the current state, which lies in the frame: the exit rate (f64), the command that fired last and the
+// steps of the last walk (i32), then the packed state.
+// The exit rate is 1 in a DTMC and in a deadlock, which loops on itself.
 import { uniform } from "./random";
 
-/** Set in what `step` gives if the state did not change. The bits below it are the model's conditions. */
+/** Set in the flags if the last step did not change the state. The bits below it are the model's conditions. */
 export const UNCHANGED: u32 = 1 << 28;
 /** What `listSuccessors` gives if they do not fit. */
 export const NO_ROOM: i32 = -1;
@@ -12,13 +13,12 @@ export const NO_ROOM: i32 = -1;
 const END_OF_PART: f64 = -1;
 const END_OF_CHOICE: f64 = -2;
 
-/** Finds the choices and exit rate of the current state. It gives `flags`, with the bits of the conditions that hold. */
-@external("model", "survey")
-export declare function survey(flags: u32): u32;
-
-/** Takes a random transition from the surveyed state, and surveys the next. It draws from `uniform`. */
-@external("model", "step")
-export declare function step(): u32;
+/**
+ * Takes up to `limit` random steps, drawing from `uniform`, and stops early in a state with a `watched` flag. It surveys
+ * each state that it enters, or with a limit of 0 the current one: it finds its choices and exit rate, and gives its flags.
+ */
+@external("model", "walk")
+export declare function walk(watched: u32, limit: i32): u32;
 
 /** The value of one of the model's observations in the current state. */
 @external("model", "observe")
@@ -26,6 +26,7 @@ export declare function observe(index: u32): f64;
 
 // Writes the branches of the surveyed state, each a weight (f64) and the bits of the key that it flips, and gives their
 // end. Negative weights are marks: one ends each module's part of a choice, and the last also numbers the command.
+// The stream must be all zeros.
 @external("model", "listBranches")
 declare function listBranches(to: usize): usize;
 
@@ -89,7 +90,19 @@ export function startAt(draw: f64): u32 {
 @inline
 export function visit(key: usize): u32 {
   copyKey(currentState, key);
-  return survey(0);
+  return walk(0, 0);
+}
+
+/** Takes one step from the surveyed state, and surveys the next. */
+@inline
+export function step(): u32 {
+  return walk(0, 1);
+}
+
+
+@inline
+export function stepsOfLastWalk(): i32 {
+  return load<i32>(frame, 12);
 }
 
 /** Draws an initial state, and surveys it. */
@@ -103,8 +116,16 @@ export function reset(): u32 {
  * Unless `commands` is 0, it receives for each the number that `firedCommand` would give.
  */
 export function listSuccessors(records: usize, room: u32, commands: usize): i32 {
-  const recordBytes = keyBytes + 8;
   const end = listBranches(stream);
+  const listed = combineBranches(end, records, room, commands);
+  for (let word = stream; word < end; word += 8) store<u64>(word, 0);
+  return listed;
+}
+
+
+@inline
+function combineBranches(end: usize, records: usize, room: u32, commands: usize): i32 {
+  const recordBytes = keyBytes + 8;
   let listed: u32 = 0;
   // How many successors the parts of the present choice have made so far. Each further part multiplies them.
   let made: u32 = 0;

@@ -6,7 +6,7 @@ import { rangeOf } from "../ranges.js";
 import { isAmount, type Program } from "./program.js";
 
 /** How far from 1 the probabilities of a command may add up. They are then scaled to 1. */
-export const SUM_TOLERANCE = 1e-6;
+const SUM_TOLERANCE = 1e-6;
 export const UNIFORM = "(call_indirect (type $draw) (i32.const 0))";
 
 /** A row of a branch table: the running sum of the weights, the weight, then two i32s for each word that is written. */
@@ -16,6 +16,11 @@ const FEWEST_TABLE_BRANCHES = 2;
 /** Raises the error in $fault if a weight is NaN, and leaves the weight in $real. */
 export function checkedWeight(weight: string): string {
   return `(if (f64.ne (local.tee $real ${weight}) (local.get $real)) (then (call $fail (global.get $fault)) (unreachable)))`;
+}
+
+/** Completes the record at $stream, and moves on to the next. */
+export function appendWeight(weight: string, { layout }: Program): string {
+  return `(f64.store (local.get $stream) ${weight}) (local.set $stream (i32.add (local.get $stream) ${i32(8 + layout.keyBytes)}))`;
 }
 
 const literalValue = (value: Expression): number => (value.kind === "literal" ? value.value : NaN);
@@ -44,7 +49,7 @@ export class CommandCode {
     const sum = this.weights.reduce((left, right) => left + right, 0);
     const isValid = kind === "dtmc" ? Math.abs(sum - 1) <= SUM_TOLERANCE : sum > 0 && sum < Infinity;
     this.isFixed = isValid && this.weights.every((weight) => weight > 0);
-    this.total = this.isFixed ? f64(sum) : `(call ${this.defineWeighing(sum)})`;
+    this.total = this.isFixed ? f64(sum) : this.weighing(sum);
     const updates = this.branches.flatMap((branch) => branch.updates);
     this.words = [...new Set(updates.map(({ variable }) => program.layout.fields[variable].word))];
     if (
@@ -56,32 +61,33 @@ export class CommandCode {
     }
   }
 
-  /** The body of a function that draws a branch and writes its updates to the key at `target`. It gives 0 if no bit changed. */
+  /** Statements that draw a branch, write its updates to the key at `target`, and add the bits that flip to $changed. */
   fire(target: number): string {
     if (this.table) return `${this.drawRow()} ${this.write(target, (word, old) => this.wordFromRow(word, old))}`;
-    const apply = ({ updates }: Branch): string =>
-      `(return ${this.write(target, (word, old) => this.newWord(updates, word, old))})`;
-    const weighs = !this.isFixed && (this.kind === "dtmc" || this.branches.length > 1);
+    const applied = this.branches.map(({ updates }) =>
+      this.write(target, (word, old) => this.newWord(updates, word, old)),
+    );
+    const weighs = !this.isFixed && (this.kind === "dtmc" || applied.length > 1);
     const weigh = weighs ? checkedWeight(this.total) : "";
-    if (this.branches.length <= 1) return `${weigh} ${this.branches.map(apply).join("")} (unreachable)`;
+    if (applied.length <= 1) return `${weigh} ${applied.join("")}`;
     // The draw is below the total, so the last branch is only reached if it has weight.
-    const tests = this.branches.slice(0, -1).map((branch, index) => {
-      const reached = `(local.tee $sum (f64.add (local.get $sum) ${this.weight(index)}))`;
-      return `(if (f64.lt (local.get $draw) ${reached}) (then ${apply(branch)}))`;
+    const tests = applied.slice(0, -1).map((code, index) => {
+      const reached = `(local.tee $weighed (f64.add (local.get $weighed) ${this.weight(index)}))`;
+      return `(if (f64.lt (local.get $draw) ${reached}) (then ${code} (br $drawn)))`;
     });
-    const draw = `(local.set $draw (f64.mul ${weighs ? "(local.get $real)" : this.total} ${UNIFORM}))`;
-    return `${weigh} ${draw} ${tests.join("\n")} ${apply(this.branches.at(-1)!)}`;
+    return `${weigh} (local.set $draw (f64.mul ${weighs ? "(local.get $real)" : this.total} ${UNIFORM}))
+      (local.set $weighed ${f64(0)}) (block $drawn ${tests.join("\n")} ${applied.at(-1)})`;
   }
 
-  /** The body of a function that appends each branch to the stream: its weight, and the bits of the state that it flips. */
+  /** Statements that append each branch at $stream, which is all zeros: its weight, and the bits of the state that it flips. */
   list(): string {
     const append = (weight: string, newWord: (word: number, old: string) => string | undefined): string => {
       const flips = this.words.map((word) => {
         const old = this.program.word(word);
         const value = newWord(word, old);
-        return value ? `(i32.store offset=${8 + word * 4} (local.get $record) (i32.xor ${old} ${value}))` : "";
+        return value ? `(i32.store offset=${8 + word * 4} (local.get $stream) (i32.xor ${old} ${value}))` : "";
       });
-      return `(local.set $record (call $append ${weight})) ${flips.join(" ")}`;
+      return `${flips.join(" ")} ${appendWeight(weight, this.program)}`;
     };
     if (this.table) {
       const { first, rowBytes } = this.table;
@@ -96,35 +102,29 @@ export class CommandCode {
     return `${this.isFixed ? "" : checkedWeight(this.total)} ${statements.join("\n")}`;
   }
 
-  /** The locals that `fire` and `list` use. */
-  get locals(): string {
-    const words = this.words.map((word) => `(local $word${word} i32)`).join(" ");
-    return `(local $record i32) (local $row i32) (local $draw f64) (local $sum f64) ${words}`;
-  }
-
   private weight(index: number): string {
     return this.isFixed ? f64(this.weights[index]) : `(f64.load ${i32(this.weightSlots + index * 8)})`;
   }
 
-  private defineWeighing(constantSum: number): string {
+  private weighing(constantSum: number): string {
     const { program, kind, branches, command } = this;
     this.weightSlots = program.workspace.allocate(branches.length * 8);
     const refuse = (message: string, at = command.at): string =>
-      `(then (global.set $fault ${i32(program.error(message, at))}) (return ${f64(NaN)}))`;
+      `(then (global.set $fault ${i32(program.error(message, at))}) (br $weighing ${f64(NaN)}))`;
     const statements = branches.map(({ weight }, index) => {
       const refusal = refuse(`a ${kind === "dtmc" ? "probability" : "rate"} is negative or not finite`, weight.at);
       return `(if (i32.eqz ${isAmount(program.real(weight))}) ${refusal})
         (f64.store ${i32(this.weightSlots + index * 8)} (local.get $real))
-        (local.set $sum (f64.add (local.get $sum) (local.get $real)))`;
+        (local.set $weighed (f64.add (local.get $weighed) (local.get $real)))`;
     });
     if (kind === "dtmc") {
       const told = Number.isNaN(constantSum)
         ? "do not add up to 1"
         : `add up to ${+constantSum.toPrecision(12)} and not 1`;
-      const isOff = `(f64.gt (f64.abs (f64.sub (local.get $sum) ${f64(1)})) ${f64(SUM_TOLERANCE)})`;
+      const isOff = `(f64.gt (f64.abs (f64.sub (local.get $weighed) ${f64(1)})) ${f64(SUM_TOLERANCE)})`;
       statements.push(`(if ${isOff} ${refuse(`the probabilities of this command ${told}`)})`);
     }
-    return program.define("(result f64) (local $sum f64)", `${statements.join("\n")} (local.get $sum)`);
+    return `(block $weighing (result f64) (local.set $weighed ${f64(0)}) ${statements.join("\n")} (local.get $weighed))`;
   }
 
   // Every new word is computed before any is stored, since updates read the old state.
@@ -134,9 +134,9 @@ export class CommandCode {
       const value = newWord(word, old);
       return value ? [{ word, flips: `(i32.xor (local.tee $word${word} ${value}) ${old})` }] : [];
     });
-    const changes = computed.map(({ flips }, index) => (index === 0 ? flips : `${flips} (i32.or)`));
+    const changed = computed.reduce((earlier, { flips }) => `(i32.or ${earlier} ${flips})`, "(local.get $changed)");
     const stores = computed.map(({ word }) => `(i32.store ${i32(target + word * 4)} (local.get $word${word}))`);
-    return `(block (result i32) ${changes.join(" ") || i32(0)} ${stores.join(" ")})`;
+    return `(local.set $changed ${changed}) ${stores.join(" ")}`;
   }
 
   private isConstant({ variable, value }: Update): boolean {

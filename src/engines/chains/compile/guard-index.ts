@@ -66,7 +66,7 @@ function tree(all: Case[], reader: Reader): string {
     }
     const arms = [...byValue].map(([value, group]): Arm => ({ value, code: tree(group, reader) }));
     statements.push(
-      `(local.set $selector ${reader.variable(variable)}) ${select(arms.sort((a, b) => a.value - b.value))}`,
+      `(local.set $selector ${reader.variable(variable)}) ${selectArm(arms.sort((a, b) => a.value - b.value))}`,
     );
     cases = remaining;
   }
@@ -100,8 +100,8 @@ interface Arm {
   code: string;
 }
 
-// Runs the arm whose value is in $selector, if there is one. The arms are sorted.
-function select(arms: Arm[]): string {
+/** Statements that run the arm whose value is in $selector, if there is one. The arms are sorted. */
+export function selectArm(arms: Arm[]): string {
   const selector = "(local.get $selector)";
   if (arms.length <= MOST_COMPARED) {
     return arms.reduceRight(
@@ -114,7 +114,7 @@ function select(arms: Arm[]): string {
   if (span > WIDEST_JUMP_TABLE) {
     const half = arms.length >> 1;
     const isLow = `(i32.lt_s ${selector} ${i32(arms[half].value)})`;
-    return `(if ${isLow} (then ${select(arms.slice(0, half))}) (else ${select(arms.slice(half))}))`;
+    return `(if ${isLow} (then ${selectArm(arms.slice(0, half))}) (else ${selectArm(arms.slice(half))}))`;
   }
   const depths = new Array<number>(span + 1).fill(arms.length);
   arms.forEach(({ value }, depth) => (depths[value - first] = depth));

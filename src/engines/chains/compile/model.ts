@@ -4,12 +4,12 @@ import { f64, i32 } from "../../../runtime/compile-expression.js";
 import { startKernel } from "../../../runtime/kernel.js";
 import type { Workspace } from "../../../runtime/workspace.js";
 import type { Chain, InitialState } from "../chain.js";
-import { type Abilities, Choices, SURVEY_LOCALS } from "./choices.js";
+import { Choices } from "./choices.js";
 import { Layout } from "./layout.js";
 import { Program } from "./program.js";
 
 const UNCHANGED = 1 << 28;
-const FRAME = { rate: 0, fired: 8, state: 16 };
+const FRAME = { rate: 0, fired: 8, taken: 12, state: 16 };
 
 /** What a kernel re-exports from assembly/shared/chain.ts, and from random.ts if it takes steps. */
 export interface ChainExports {
@@ -19,8 +19,12 @@ export interface ChainExports {
   uniform?: { original: unknown };
 }
 
-export interface ModelRequest extends Abilities {
-  /** Up to 28 of them. Each is a bit of what `survey` and `step` give. */
+/** What a compiled chain is to be able to do. Code that is not needed is not generated. */
+export interface ModelRequest {
+  steps: boolean;
+  /** Whether it lists successors. */
+  lists: boolean;
+  /** Up to 28 of them. Each is a bit of a state's flags. */
   conditions?: Expression[];
   /** What `observe` evaluates. */
   observations?: Expression[];
@@ -45,7 +49,7 @@ export function startChain<Exports extends ChainExports>(
   const layout = new Layout(chain.variables);
   const frame = workspace.allocate(FRAME.state + layout.keyBytes);
   const program = new Program(layout, workspace, frame + FRAME.state);
-  const choices = new Choices(program, chain, request, frame + FRAME.fired);
+  const choices = new Choices(program, chain, frame + FRAME.fired);
   defineExports(program, choices, chain, request, frame);
 
   const model = program.start<{ functions: WebAssembly.Table }>();
@@ -64,25 +68,29 @@ export function placeStarts(kernel: ChainExports, workspace: Workspace, layout: 
 }
 
 function defineExports(program: Program, choices: Choices, chain: Chain, request: ModelRequest, frame: number): void {
-  const { conditions = [], observations = [] } = request;
+  const { conditions = [], observations = [], steps, lists } = request;
+  program.declare(
+    `(type $draw (func (result f64))) (table (export "functions") 1 funcref) (global $fault (mut i32) ${i32(0)})`,
+  );
   const bits = conditions.map((condition, bit) => `(i32.shl ${program.condition(condition)} ${i32(bit)}) (i32.or)`);
   const rate = `(select (local.get $total) ${f64(1)} (f64.gt (local.get $total) ${f64(0)}))`;
-  program.workspace.view(Float64Array, frame + FRAME.rate, 1)[0] = 1;
+  const takeStep = (): string => `(if (local.get $limit) (then ${choices.fireOne()}
+    (local.set $taken (i32.add (local.get $taken) ${i32(1)}))
+    (local.set $flags (i32.mul (i32.eqz (local.get $changed)) ${i32(UNCHANGED)}))))`;
   program.define(
-    `(export "survey") (param $flags i32) (result i32) ${SURVEY_LOCALS}`,
-    `${choices.survey}
-    ${chain.kind === "ctmc" ? `(f64.store ${i32(frame + FRAME.rate)} ${rate})` : ""}
-    (local.get $flags) ${bits.join(" ")}`,
-    "$survey",
+    `(export "walk") (param $watched i32) (param $limit i32) (result i32) (local $flags i32) (local $taken i32) ${choices.locals}`,
+    `(loop $steps
+      ${steps ? takeStep() : ""}
+      ${choices.survey}
+      (local.get $flags) ${bits.join(" ")} (local.set $flags)
+      (br_if $steps (i32.and (i32.lt_s (local.get $taken) (local.get $limit)) (i32.eqz (i32.and (local.get $flags) (local.get $watched))))))
+    (f64.store ${i32(frame + FRAME.rate)} ${chain.kind === "ctmc" ? rate : f64(1)})
+    (i32.store ${i32(frame + FRAME.taken)} (local.get $taken))
+    (local.get $flags)`,
   );
   program.define(
-    '(export "step") (result i32) (local $entry i32) (local $draw f64)',
-    `(if ${choices.isDeadlock} (then (i32.store ${i32(frame + FRAME.fired)} ${i32(-1)}) (return (call $survey ${i32(UNCHANGED)}))))
-    (call $survey (i32.mul (i32.eqz ${choices.fireOne}) ${i32(UNCHANGED)}))`,
-  );
-  program.define(
-    '(export "listBranches") (param $to i32) (result i32)',
-    `(global.set $stream (local.get $to)) ${choices.listAll} (global.get $stream)`,
+    `(export "listBranches") (param $to i32) (result i32) ${choices.locals}`,
+    `(local.set $stream (local.get $to)) ${lists ? choices.listAll() : ""} (local.get $stream)`,
   );
   const answers = observations.map(
     (value, index) => `(if (i32.eq (local.get $index) ${i32(index)}) (then (return ${program.real(value)})))`,

@@ -45,7 +45,8 @@ export class Program {
   }
 
   /** Adds a function and gives its name. `head` holds its export, parameters, result and locals. */
-  define(head: string, body: string, name = `$function${this.parts.length}`): string {
+  define(head: string, body: string): string {
+    const name = `$function${this.parts.length}`;
     const scratch = /\$(left|wide|real|right)/.test(body) ? SCRATCH_LOCALS : "";
     this.parts.push(
       `(func ${name} ${head} ${scratch} ${body.includes("$selector") ? "(local $selector i32)" : ""} ${body})`,

@@ -2,36 +2,25 @@ import type { Budget } from "../../../base/budget.js";
 import { not } from "../../../base/expression.js";
 import type { Progress } from "../../../base/options.js";
 import type { Step } from "../../../base/report.js";
-import { startKernel } from "../../../runtime/kernel.js";
 import { Workspace } from "../../../runtime/workspace.js";
-import { type ChainExports, placeStarts, type RunningChain, startChain } from "../compile/model.js";
+import { type RunningChain, startChain } from "../compile/model.js";
 import { earningRate, highestEarningRate, stateReward } from "../derived.js";
 import type { StateSpace } from "../exact/state-space.js";
 import { greatest } from "../filters.js";
 import { rangeOf } from "../ranges.js";
 import { stepTo, type Valuation } from "../steps.js";
 import type { SamplingPlan } from "./plan.js";
-import { stateFlags } from "./tables.js";
+import { startOnTables, stateFlags, type WalkExports } from "./tables.js";
 import type { Tally } from "./tally.js";
 
 /** The exports of assembly/chain-sampler, where each is described. */
 interface SamplerExports
   extends
-    ChainExports,
+    WalkExports,
     Record<"pathsDone" | "enter" | "sum" | "squares" | "undecided" | "infinite", WebAssembly.Global> {
   placeOutcomes(address: number): void;
   addMonitor(kind: number, from: number, to: number, success: number, failure: number, observation: number): void;
-  placeWalk(timed: boolean, states: number, observations: number): void;
   placeTrapSearch(capacity: number, records: number, table: number, successors: number): void;
-  layOutTable(states: number, rowStarts: number, handles: number, table: number): number;
-  fillTable(
-    states: number,
-    rowStarts: number,
-    targets: number,
-    probabilities: number,
-    rates: number,
-    flags: number,
-  ): void;
   startBlock(seed: number, firstPath: number, size: number, pathLength: number): void;
   samplePaths(work: number): number;
   tabledState(): number;
@@ -79,7 +68,7 @@ export class Sampler {
         const values = quantities.map((quantity, index) =>
           "reward" in quantity ? space.tabulate(rewards[index]) : undefined,
         );
-        this.kernel = this.startOnTables(space, values, module);
+        this.kernel = startOnTables(space, values, stateFlags(space, quantities), this.isTimed, module, workspace);
         highestRate = (index) => greatest(values[index]!);
       } else {
         const conditions = quantities.flatMap(({ goal, hold }) => [goal, not(hold)]);
@@ -205,37 +194,5 @@ export class Sampler {
     );
     this.kernel.placeTrapSearch(TRAP_SEARCH_STATES, records, table, successors);
     this.kernel.placeWalk(this.isTimed, 0, 0);
-  }
-
-  private startOnTables(
-    space: StateSpace,
-    rewards: (Float64Array | undefined)[],
-    module: WebAssembly.Module,
-  ): SamplerExports {
-    const { workspace, plan } = this;
-    const { states } = space.matrix;
-    const unused = (): number => 0;
-    const model = { survey: unused, step: unused, observe: unused, listBranches: unused };
-    const kernel = startKernel<SamplerExports>(module, workspace, { model });
-    placeStarts(kernel, workspace, space.layout, plan.starts);
-    const observations = workspace.allocate(rewards.length * states * 8);
-    rewards.forEach(
-      (values, index) => values && workspace.view(Float64Array, observations + index * states * 8, states).set(values),
-    );
-    kernel.placeWalk(this.isTimed, states, observations);
-
-    const flags = workspace.put(stateFlags(space, plan.quantities));
-    const { rows } = space.matrix;
-    const [rowStarts, targets, probabilities, rates] = [
-      rows.rowStarts,
-      rows.targets,
-      rows.probabilities,
-      rows.rates,
-    ].map((array) => workspace.put(array));
-    const handles = workspace.allocate(states * 4);
-    const table = workspace.allocate(0);
-    workspace.grow(table, 0, kernel.layOutTable(states, rowStarts, handles, table));
-    kernel.fillTable(states, rowStarts, targets, probabilities, rates, flags);
-    return kernel;
   }
 }
