@@ -6,3 +6,4 @@ export { placeSightings } from "./sightings";
 export { hopeFrom } from "./hope";
 export { placeOutboxes } from "./outboxes";
 export { placeStubborn } from "./stubborn";
+export { placeLookups } from "./lookups";

@@ -4,10 +4,11 @@
 // enabled transition, then further words, up to `maskWords`, with a bit for each of the host's conditions.
 // Firing adds one constant to each word; `adjust` does the rest for transitions whose effect depends on the state.
 import { keyWords } from "../shared/store";
+import { runLookups, targetBytes } from "./lookups";
 
-/** Fills `masks`, and tells whether some enabled transition would overflow a field. */
+
 @external("model", "examine")
-export declare function examine(state: usize): bool;
+declare function runCompiled(state: usize): bool;
 
 
 @external("model", "adjust")
@@ -50,6 +51,13 @@ export function placeNet(
   maskWords = newMaskWords;
   rules = newRules;
   ruleBytes = offsetof<Rule>() + words * 8;
+}
+
+/** Fills `masks`, and tells whether some enabled transition would overflow a field. */
+@inline
+export function examine(state: usize): bool {
+  if (targetBytes != 0) runLookups(state);
+  return runCompiled(state);
 }
 
 

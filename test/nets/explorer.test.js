@@ -2,14 +2,38 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { measure } from "../../src/engines/nets/census.js";
 import { DEADLOCK, enabled } from "../../src/engines/nets/conditions.js";
+import { Explorer } from "../../src/engines/nets/explicit/explorer.js";
 import { Packing } from "../../src/engines/nets/explicit/packing.js";
 import { guardOrJoins } from "../../src/engines/nets/or-joins.js";
 import { Portfolio } from "../../src/engines/nets/portfolio.js";
+import { exclusiveSets } from "../../src/engines/nets/structure/exclusive.js";
 import { censusOf, goalHolds, leadingTo, reachabilityGraph, replay, valueIn } from "../support/net-oracle.js";
 import { testContext } from "../support/product.js";
 import { netFrom, randomConditions, randomNets } from "../support/random-nets.js";
 
 const census = async (net, options) => (await measure(net, "explicit", [], testContext(options))).found;
+const packingOf = (net) => new Packing(net, exclusiveSets(net));
+
+// A small net ends in the quick layout, so this drives the layout of long searches itself.
+async function packedCensus(unguarded, graph) {
+  const context = testContext();
+  const net = await guardOrJoins(unguarded, context);
+  const packing = packingOf(net);
+  for (;;) {
+    const explorer = await Explorer.start(net, packing.layout, { counting: true }, context);
+    let status = "more";
+    while (status === "more") status = explorer.advance();
+    const found = explorer.census();
+    const markings = Array.from({ length: explorer.states }, (_, state) => explorer.markingAt(state));
+    explorer.close();
+    if (status === "done") return { ...found, markings };
+    packing.widen(
+      graph.map(({ marking }) => marking),
+      false,
+    );
+  }
+}
+
 const goals = fc.array(
   fc.record({
     kind: fc.constantFrom("reach", "recur"),
@@ -29,8 +53,13 @@ describe.each([
       const found = await census(net, { memory: 2 }).catch((error) => {
         if (graph) throw error;
       });
-      if (graph) expect(found).toMatchObject(censusOf(graph));
-      else if (found?.run) {
+      if (graph) {
+        expect(found).toMatchObject(censusOf(graph));
+        expect(await packedCensus(net, graph)).toMatchObject({
+          ...censusOf(graph),
+          markings: graph.map(({ marking }) => marking),
+        });
+      } else if (found?.run) {
         const lap = found.run.firings.slice(found.loopFrom);
         const once = replay(net, found.run);
         const often = replay(net, { firings: [...found.run.firings, ...lap, ...lap, ...lap] });
@@ -78,7 +107,7 @@ test("places that invariants determine are left out when that saves a word", asy
       cells.flatMap((n) => [`on${n}: a${n} -> b${n}`, `off${n}: b${n} -> a${n}`]),
       Object.fromEntries(cells.map((n) => [`a${n}`, n === 0 ? 1000 : tokens])),
     );
-  const { layout } = new Packing(rings(600));
+  const { layout } = packingOf(rings(600));
   expect([layout.words, layout.leftOut.length]).toEqual([1, 6]);
 });
 
@@ -88,8 +117,9 @@ test("a net with left-out places is counted exactly", async () => {
     cells.map((n) => `t${n}: full${n} free${n + 1} -> free${n} full${n + 1}`),
     { full0: 3, ...Object.fromEntries(cells.map((n) => [`free${n + 1}`, 4])) },
   );
-  expect(new Packing(chain).layout.leftOut.length).toBeGreaterThan(0);
-  expect(await census(chain)).toMatchObject(censusOf(reachabilityGraph(chain)));
+  expect(packingOf(chain).layout.leftOut.length).toBeGreaterThan(0);
+  const graph = reachabilityGraph(chain);
+  expect(await packedCensus(chain, graph)).toMatchObject(censusOf(graph));
 });
 
 test("the store grows, and stops at the memory limit", async () => {

@@ -127,6 +127,6 @@ describe("an infinite state space", () => {
       ["option-to-complete", "proper-completion"],
       { mostTurns: 40 },
     );
-    expect(answers(outcome)).toEqual({ "option-to-complete": "unknown", "proper-completion": "holds" });
+    expect(answers(outcome)).toEqual({ "option-to-complete": "holds", "proper-completion": "holds" });
   });
 });

@@ -14,9 +14,10 @@ import { enabled, enabledTransition, enablingOf } from "../conditions.js";
 import type { Net } from "../net.js";
 import { conjunctionOf, type Range } from "../ranges.js";
 import { roomFor } from "./firing.js";
+import type { Kernel } from "./kernel.js";
 import type { Layout } from "./layout.js";
 import { type Lookup, type RangeTest, tabulate } from "./mask-tables.js";
-import { bitsAt, declareWords, loadWords, placeScope, upTo } from "./state-code.js";
+import { bitsAt, placeScope, upTo, withWords } from "./state-code.js";
 
 /** A chain of && or || inside a condition goes through the tables once it has this many ranges. */
 const LEAST_RANGES_FOR_ROW = 4;
@@ -28,6 +29,8 @@ export interface Examiner {
   /** The address of the masks: a bit for each transition, then from the next word on a bit for each condition. */
   masks: number;
   maskWords: number;
+  /** The arguments of the kernel's `placeLookups`, if the look-ups are not part of the text. */
+  listed?: Parameters<Kernel["placeLookups"]>;
   /** A rough count of the instructions that one call runs. */
   cost: number;
 }
@@ -57,26 +60,34 @@ export function compileExaminer(
     const bit = enabledTransition(atom);
     return { type: "bool", text: bit === undefined ? `(i32.eqz ${anyTransition(mask)})` : isSet(bit) };
   });
-  const masks = workspace.allocate(8 * maskWords);
   const allWords = upTo(wordsFor(rows.ranges.length));
-  const words = upTo(layout.words);
+  const masks = workspace.allocate(8 * allWords.length);
+  const initial = allWords.map((word) => rows.definedIn(word));
+  const listed = layout.data.isQuick ? listLookups(lookups, masks, initial, workspace) : undefined;
   const body = [
-    loadWords(words, "$state"),
-    ...allWords.map((word) => `(local.set $m${word} ${i64(rows.definedIn(word))})`),
-    ...lookups.map((lookup) => lookUp(lookup, workspace.put(lookup.table))),
+    ...allWords.map(
+      (word) => `(local.set $m${word} ${listed ? `(i64.load ${i32(masks + 8 * word)})` : i64(initial[word])})`,
+    ),
+    ...(listed ? [] : lookups.map((lookup) => lookUp(lookup, workspace.put(lookup.table)))),
     ...tests.map((test) => testRange(test, scope)),
     ...rows.leftovers.map(({ bit, condition }) => confirm(bit, condition, { ...scope, checksOverflow: true })),
     ...upTo(maskWords).map((word) => `(i64.store ${i32(masks + 8 * word)} ${mask(word)})`),
     counting ? countTokens(layout, scope) : "",
     anyTransition((word) => `(i64.and ${mask(word)} (i64.xor ${mask(maskWords + word)} ${i64(-1)}))`),
-  ];
+  ].join("\n");
   const text = `
     (global $mostInPlace (export "mostInPlace") (mut i32) ${i32(0)})
     (global $mostInMarking (export "mostInMarking") (mut i64) ${i64(0)})
     (func (export "examine") (param $state i32) (result i32)
-      ${SCRATCH_LOCALS} ${declareWords(words)} ${allWords.map((word) => `(local $m${word} i64)`).join("")}
-      ${body.join("\n")})`;
-  return { text, masks, maskWords, cost: 6 * body.length };
+      ${SCRATCH_LOCALS} ${allWords.map((word) => `(local $m${word} i64)`).join("")}
+      ${withWords(body, "$state")})`;
+  return {
+    text,
+    masks,
+    maskWords,
+    listed,
+    cost: 6 * (lookups.length + tests.length + rows.leftovers.length + allWords.length),
+  };
 }
 
 /** The meaning of each bit: ranges for the tables, and what is left for code to confirm. */
@@ -96,7 +107,9 @@ class Rows {
   }
 
   definedIn(word: number): bigint {
-    return this.ranges.slice(64 * word, 64 * word + 64).reduceRight((bits, row) => 2n * bits + (row ? 1n : 0n), 0n);
+    const half = (first: number): bigint =>
+      BigInt(this.ranges.slice(first, first + 32).reduceRight((bits, row) => 2 * bits + Number(Boolean(row)), 0));
+    return (half(64 * word + 32) << 32n) | half(64 * word);
   }
 
   // Long chains inside a condition get bits of their own, which it reads as it would a transition's.
@@ -124,6 +137,18 @@ function joined(instruction: string, [first, ...others]: string[]): string {
 
 function lookUp(lookup: Lookup, table: number): string {
   return keepOnly(lookup.maskWord, `(i64.load offset=${table} (i32.shl ${bitsAt(lookup)} ${i32(3)}))`);
+}
+
+function listLookups(lookups: Lookup[], masks: number, initial: bigint[], workspace: Workspace): Examiner["listed"] {
+  let table = workspace.allocate(lookups.reduce((bytes, lookup) => bytes + lookup.table.byteLength, 0));
+  const list = new Uint32Array(5 * lookups.length);
+  lookups.forEach(({ word, shift, bits, maskWord, table: entries }, index) => {
+    list.set([8 * word, shift, 2 ** bits - 1, table, masks + 8 * maskWord], 5 * index);
+    workspace.view(Int32Array, table, entries.length).set(entries);
+    table += entries.byteLength;
+  });
+  const first = workspace.put(list);
+  return [first, first + list.byteLength, masks, workspace.put(BigUint64Array.from(initial)), 8 * initial.length];
 }
 
 function testRange({ range: { place, low, high }, maskWord, refuted }: RangeTest, scope: Scope): string {

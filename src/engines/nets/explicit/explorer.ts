@@ -22,6 +22,9 @@ const FIRST_ALLOWANCE = 2048;
 /** Shards take short slices, so that they keep each other supplied. */
 const SHARD_ALLOWANCE = 16384;
 
+const MOST_KEPT_MODULES = 200;
+const LONGEST_KEPT_TEXT = 20_000;
+
 /** What a search is to look for, and how. It is plain data. */
 export interface Plan {
   /** Each gets a bit of the masks, after those of the transitions. */
@@ -74,7 +77,7 @@ export class Explorer {
 
   private constructor(
     readonly net: Net,
-    private readonly layout: Layout,
+    readonly layout: Layout,
     { conditions = [], recurring = [], counting = false, stubborn, shards }: Plan,
     module: WebAssembly.Module,
     readonly workspace: Workspace,
@@ -83,10 +86,12 @@ export class Explorer {
     const errors: Error[] = [];
     const examiner = compileExaminer(net, layout, conditions, { workspace, errors, counting });
     const firing = compileFiring(net, layout, workspace, errors);
-    this.model = startModel(assemble(examiner.text + firing.text), workspace, errors);
+    this.model = startModel(moduleFor(examiner.text + firing.text, layout), workspace, errors);
     const kernel = (this.kernel = startKernel<Kernel>(module, workspace, { model: this.model }));
     const transitionWords = wordsFor(net.transitions.length);
     kernel.placeNet(examiner.masks, transitionWords, examiner.maskWords, firing.rules, layout.words);
+
+    if (examiner.listed) kernel.placeLookups(...examiner.listed);
 
     const stateCost = (STATE_COST + examiner.cost) * (stubborn ? STUBBORN_FACTOR : 1);
     this.allowance = Math.min(Math.ceil(SLICE_COST / stateCost), shards ? SHARD_ALLOWANCE : Infinity);
@@ -101,7 +106,7 @@ export class Explorer {
       kernel.placeStubborn(nodes, net.transitions.length, stubborn.length, workspace.allocate(4 * 8 * transitionWords));
       kernel.placeSearch(0, false, batch);
     } else {
-      const { rows, sleeps } = awakeRows(net);
+      const { rows, sleeps } = awakeRows(net, !layout.data.isQuick);
       kernel.placeSearch(workspace.put(rows), sleeps, batch);
     }
     if (shards) {
@@ -191,4 +196,14 @@ export class Explorer {
     const first = bits.reduce((least, bit) => Math.min(least, states[bit]), NEVER);
     return first === NEVER ? undefined : first;
   }
+}
+
+const keptModules = new Map<string, WebAssembly.Module>();
+
+// In a quick layout the tables are data, so many small nets need the very same code.
+function moduleFor(text: string, layout: Layout): WebAssembly.Module {
+  if (!layout.data.isQuick || text.length > LONGEST_KEPT_TEXT) return assemble(text);
+  if (keptModules.size === MOST_KEPT_MODULES) keptModules.clear();
+  if (!keptModules.has(text)) keptModules.set(text, assemble(text));
+  return keptModules.get(text)!;
 }

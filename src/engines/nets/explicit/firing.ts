@@ -7,7 +7,7 @@ import type { Workspace } from "../../../runtime/workspace.js";
 import { marked } from "../conditions.js";
 import { effectOf, type Net, outputsOf, type Transition } from "../net.js";
 import type { Layout } from "./layout.js";
-import { declareWords, loadWords, placeScope, upTo } from "./state-code.js";
+import { placeScope, upTo, withWords } from "./state-code.js";
 
 const RULE_HEADER_BYTES = 16;
 /** An OR-split with more outputs has too many subsets to go through. */
@@ -96,8 +96,6 @@ function compileAdjustment(number: number, changes: Change[], layout: Layout, er
     const added = `(i64.mul (i64.extend_i32_s ${compileExpression(tokens, scope).text}) ${i64(value)})`;
     return `(i64.store ${address} (i64.add (i64.load ${address}) ${added}))`;
   });
-  const text = body.join("\n");
-  const words = [...new Set(text.match(/(?<=\$w)\d+/g))].map(Number);
   return `(func $adjust${number} (type $adjustment) (param $from i32) (param $to i32)
-    ${SCRATCH_LOCALS} ${declareWords(words)} ${loadWords(words, "$from")} ${text})`;
+    ${SCRATCH_LOCALS} ${withWords(body.join("\n"), "$from")})`;
 }

@@ -3,6 +3,7 @@ import type { StoreExports } from "../../../runtime/state-store.js";
 /** The exports of assembly/explore. */
 export interface Kernel extends StoreExports {
   placeNet(masks: number, transitionWords: number, maskWords: number, rules: number, words: number): void;
+  placeLookups(first: number, end: number, targets: number, initial: number, bytes: number): void;
   placeSightings(unseen: number, firstSeen: number, recurring: number, firstLost: number): void;
   placeSearch(awake: number, sleeps: boolean, batch: number): void;
   placeStubborn(nodes: number, transitions: number, goals: number, scratch: number): void;

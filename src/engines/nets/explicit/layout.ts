@@ -29,6 +29,8 @@ export interface Unit {
 
 export interface LayoutData {
   places: number;
+  /** Made for a short search, in which the time to prepare counts for more than the time and memory of each state. */
+  isQuick: boolean;
   fields: Field[];
   /** An invariant for each place that has no field. */
   leftOut: Invariant[];

@@ -5,6 +5,8 @@ import type { Field, Layout } from "./layout.js";
 
 /** The most bits that index one table. */
 const INDEX_BITS = 8;
+/** A quick layout joins fields only up to this, since smaller tables are sooner filled. */
+const QUICK_INDEX_BITS = 4;
 
 /** AND word `maskWord` of the masks with the entry of `table` that `bits` bits of the state pick. */
 export interface Lookup {
@@ -48,7 +50,9 @@ export function tabulate(rows: (Range[] | undefined)[], layout: Layout): { looku
   });
   const tested = layout.fields.filter((field) => refutations.has(field));
   return {
-    lookups: neighbours(tested).flatMap((fields) => lookupsFor(fields, refutations)),
+    lookups: neighbours(tested, layout.data.isQuick ? QUICK_INDEX_BITS : INDEX_BITS).flatMap((fields) =>
+      lookupsFor(fields, refutations),
+    ),
     tests: [...tests.values()],
   };
 }
@@ -67,11 +71,11 @@ function refute(entries: Int32Array, bit: number, { low, high }: Range, code: nu
 }
 
 // Runs of fields that together span no more than one index.
-function neighbours(fields: Field[]): Field[][] {
+function neighbours(fields: Field[], indexBits: number): Field[][] {
   const runs: Field[][] = [];
   for (const field of fields) {
     const first = runs.at(-1)?.[0];
-    if (first?.word === field.word && field.shift + field.bits - first.shift <= INDEX_BITS) runs.at(-1)!.push(field);
+    if (first?.word === field.word && field.shift + field.bits - first.shift <= indexBits) runs.at(-1)!.push(field);
     else runs.push([field]);
   }
   return runs;

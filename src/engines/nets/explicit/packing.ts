@@ -2,12 +2,12 @@ import { LimitReached } from "../../../base/errors.js";
 import { quoted } from "../../../base/wording.js";
 import { roundsToMark, rulesOf } from "../coverability/rules.js";
 import { effectOf, inputsOf, type Marking, MOST_TOKENS, type Net } from "../net.js";
-import { exclusiveSets } from "../structure/exclusive.js";
 import { boundsFrom, type Invariant, placeInvariants } from "../structure/invariants.js";
 import { type Field, Layout, type Slot } from "./layout.js";
 
 const WORD_BITS = 64;
 const WIDEST_COUNT = 31;
+const QUICK_COUNT_BITS = 4;
 /** So that a shared field can index a table of 256 entries. */
 const MOST_SHARING = 255;
 /** A place is left out only if it is this cheap to work out. */
@@ -17,45 +17,55 @@ const MOST_SPARE_BITS = 2;
 
 const bitsFor = (count: number): number => Math.max(1, 32 - Math.clz32(count));
 
-/** Chooses the Layout of a net's states, and a wider one whenever a place outgrows it. */
+/** The Layout of a short search. It asks no invariants, and gives each count room to spare. */
+export function quickLayout(net: Net, sets: number[][]): Layout {
+  const isShared = new Set(sets.flat());
+  const counts = [...net.places.keys()]
+    .filter((place) => !isShared.has(place))
+    .map((place): Slot => ({
+      places: [place],
+      bits: Math.max(QUICK_COUNT_BITS, bitsFor(net.initial[place])),
+      mayOverflow: true,
+    }));
+  const fields = fieldsFor([...sharedSlots(net, sets), ...counts]);
+  return new Layout({ places: net.places.length, isQuick: true, fields, leftOut: [] });
+}
+
+/** Chooses the Layout of a long search, and a wider one whenever a place outgrows it. */
 export class Packing {
   private readonly shared: Slot[];
   /** The bits for each place that holds a count. */
   private readonly widths = new Map<number, number>();
-  private readonly invariants: Invariant[] = [];
-  private readonly bounds: number[] = [];
-  private readonly unmarkable: number[] = [];
+  private readonly invariants: Invariant[];
+  private readonly bounds: number[];
+  private readonly unmarkable: number[];
   private widenings = 0;
   layout: Layout;
 
-  /** With `storesAll`, no place that can be marked is left out. */
+  /** `sets` are the net's exclusive sets. With `storesAll`, no place that can be marked is left out. */
   constructor(
     private readonly net: Net,
+    sets: number[][],
     private readonly storesAll = false,
   ) {
-    const sets = exclusiveSets(net);
-    this.shared = sharedSlots(net, sets);
-    const isShared = new Set(sets.flat());
-    const counted = [...net.places.keys()].filter((place) => !isShared.has(place));
-    // Most small nets fit one word by now, and are spared the rest.
-    if (counted.length > 0 || fieldsFor(this.shared).some(({ word }) => word > 0)) {
-      const rounds = roundsToMark(net, rulesOf(net));
-      const isMarkable = (place: number): boolean => rounds[place] < Infinity;
-      this.shared = sharedSlots(
-        net,
-        sets.map((set) => set.filter(isMarkable)),
-      );
-      const alone = new Set([...counted, ...this.shared.flatMap(({ places }) => (places.length === 1 ? places : []))]);
-      const cost = (place: number): number => Number(alone.has(place)) + Number(!isShared.has(place));
-      this.invariants = placeInvariants(net, cost).filter(({ own }) => isMarkable(own));
-      this.unmarkable = [...net.places.keys()].filter((place) => !isMarkable(place));
-      this.bounds = boundsFrom(this.invariants, net.places.length);
-    }
+    const rounds = roundsToMark(net, rulesOf(net));
+    const isMarkable = (place: number): boolean => rounds[place] < Infinity;
+    this.unmarkable = [...net.places.keys()].filter((place) => !isMarkable(place));
+    this.shared = sharedSlots(
+      net,
+      sets.map((set) => set.filter(isMarkable)),
+    );
+    const sharers = new Map(this.shared.flatMap(({ places }) => places.map((place) => [place, places.length])));
+    // Leaving out a count saves most, and a place that shares its field saves nothing.
+    const worth = (place: number): number => 2 - Math.min(2, sharers.get(place) ?? 0);
+    this.invariants = placeInvariants(net, worth).filter(({ own }) => isMarkable(own));
+    this.bounds = boundsFrom(this.invariants, net.places.length);
     // Tokens tend to move in the numbers in which they start.
     const usual = net.initial.reduce((most, tokens) => Math.max(most, tokens), 1);
-    const isUnmarkable = new Set(this.unmarkable);
-    for (const place of counted.filter((each) => !isUnmarkable.has(each)))
-      this.widths.set(place, bitsFor(Math.min(this.bounds[place], usual)));
+    for (const place of net.places.keys()) {
+      if (isMarkable(place) && !sharers.has(place))
+        this.widths.set(place, bitsFor(Math.min(this.bounds[place], usual)));
+    }
     this.layout = this.plan();
   }
 
@@ -84,7 +94,7 @@ export class Packing {
     const leftOut = this.storesAll ? [] : this.worthLeavingOut(slots);
     const fields = fieldsFor(without(slots, leftOut), true);
     const zeros = this.unmarkable.map((own) => ({ own, weights: new Map([[own, 1]]), total: 0 }));
-    return new Layout({ places: this.net.places.length, fields, leftOut: [...zeros, ...leftOut] });
+    return new Layout({ places: this.net.places.length, isQuick: false, fields, leftOut: [...zeros, ...leftOut] });
   }
 
   // Working a place out costs time in every state, so only as many are left out as it takes to save whole words.

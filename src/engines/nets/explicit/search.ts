@@ -6,21 +6,28 @@ import { enablingOf, holdsIn } from "../conditions.js";
 import type { Marking, Net } from "../net.js";
 import { findPump, type Pump } from "../pump.js";
 import { fire } from "../replay.js";
+import { exclusiveSets } from "../structure/exclusive.js";
 import { Explorer, type Plan } from "./explorer.js";
 import { runTo } from "./graph.js";
-import type { Layout } from "./layout.js";
-import { Packing } from "./packing.js";
+import { Packing, quickLayout } from "./packing.js";
 
 /** The most places and transitions that one compiled function can examine. */
 const LARGEST_NET = 60_000;
 /** Starting over costs little below this many states. */
 const EARLY_STATES = 50_000;
+const MOST_STATES_IF_QUICK = 8000;
 const LONGEST_RUN_FOR_PUMP = 5000;
 
-/** A search of a whole state space. It starts over with wider fields when a place overflows, and looks out for a pump. */
+/**
+ * A search of a whole state space, which looks out for a pump. It begins in a layout that is quick to make, and starts over
+ * in a better one when it turns out long, and in a wider one whenever a place overflows.
+ */
 export class Search {
   /** Set once the net is proved unbounded. */
   pump?: Pump;
+  private packing?: Packing;
+  /** The marking at which the last slice overflowed. What it found until then is read before the search starts over. */
+  private overflow?: Marking;
   private nextLookForPump = 0;
 
   static async start(net: Net, plan: Plan, context: Context): Promise<Search> {
@@ -30,21 +37,17 @@ export class Search {
         `explicit search takes nets of at most ${grouped(LARGEST_NET)} places and transitions`,
       );
     }
-    const packing = new Packing(net, plan.stubborn !== undefined);
-    return new Search(net, plan, context, packing, await Explorer.start(net, packing.layout, plan, context));
+    const sets = exclusiveSets(net);
+    return new Search(net, sets, plan, context, await Explorer.start(net, quickLayout(net, sets), plan, context));
   }
 
   private constructor(
     private readonly net: Net,
+    private readonly sets: number[][],
     readonly plan: Plan,
     private readonly context: Context,
-    private readonly packing: Packing,
     public explorer: Explorer,
   ) {}
-
-  get layout(): Layout {
-    return this.packing.layout;
-  }
 
   get progress(): Progress {
     return { activity: "exploring", done: this.explorer.states, unit: "states" };
@@ -52,23 +55,34 @@ export class Search {
 
   /** Does one slice, and tells whether the search is complete. `explorer` may be another afterwards. */
   async advance(): Promise<boolean> {
-    const { explorer, layout } = this;
+    if (this.overflow) await this.widen(this.overflow, this.explorer.states > EARLY_STATES);
+    else if (!this.packing && this.explorer.states > MOST_STATES_IF_QUICK) await this.startOver();
+    const { explorer } = this;
     const status = explorer.advance();
     if (status === "overflow") {
+      this.overflow = explorer.markingAt(explorer.overflowing);
       this.lookForPump(explorer.overflowing);
-      await this.widen(explorer.markingAt(explorer.overflowing), explorer.states > EARLY_STATES);
     } else if (status === "more" && explorer.states >= this.nextLookForPump) {
       this.nextLookForPump = 4 * explorer.states;
-      if (layout.fields.some(({ mayOverflow }) => mayOverflow)) this.lookForPump(explorer.states - 1);
+      if (explorer.layout.fields.some(({ mayOverflow }) => mayOverflow)) this.lookForPump(explorer.states - 1);
     }
     return status === "done";
   }
 
   /** Starts over with fields that hold the successors of `marking`. */
   async widen(marking: Marking, late: boolean): Promise<void> {
-    this.packing.widen(fullestSuccessors(this.net, marking), late);
+    this.overflow = undefined;
+    this.openPacking().widen(fullestSuccessors(this.net, marking), late);
+    await this.startOver();
+  }
+
+  private openPacking(): Packing {
+    return (this.packing ??= new Packing(this.net, this.sets, this.plan.stubborn !== undefined));
+  }
+
+  private async startOver(): Promise<void> {
     this.explorer.close();
-    this.explorer = await Explorer.start(this.net, this.layout, this.plan, this.context);
+    this.explorer = await Explorer.start(this.net, this.openPacking().layout, this.plan, this.context);
   }
 
   close(): void {

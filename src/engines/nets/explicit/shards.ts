@@ -32,7 +32,7 @@ export async function* exploreInShards(
   const { budget } = context;
   const threads = threadsFor(context);
   const count = shardsFor(search, context);
-  const { net, store } = search.explorer;
+  const { net, layout, store } = search.explorer;
   const exchange = Exchange.create(
     count,
     PARCEL_BYTES - (PARCEL_BYTES % store.recordBytes),
@@ -41,7 +41,7 @@ export async function* exploreInShards(
   );
   const [ownOrder, ...orders] = upTo(threads).map((thread): ShardOrder => {
     const own = upTo(count).filter((shard) => shard % threads === thread);
-    return { net, layout: search.layout.data, plan: search.plan, wanted, exchange: exchange.data, own };
+    return { net, layout: layout.data, plan: search.plan, wanted, exchange: exchange.data, own };
   });
 
   search.close();

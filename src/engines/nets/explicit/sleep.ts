@@ -7,10 +7,11 @@ import { interfere, type Use, usesByPlace } from "./uses.js";
 export const MOST_TRANSITIONS_FOR_PAIRS = 4096;
 
 /** A first row of all transitions, then for each transition those that must still be fired after it. */
-export function awakeRows(net: Net): { rows: Int32Array; sleeps: boolean } {
+export function awakeRows(net: Net, isWorthIt: boolean): { rows: Int32Array; sleeps: boolean } {
   const { length } = net.transitions;
   const halves = 2 * wordsFor(length);
-  if (length > MOST_TRANSITIONS_FOR_PAIRS) return { rows: new Int32Array(halves).fill(-1), sleeps: false };
+  if (!isWorthIt || length > MOST_TRANSITIONS_FOR_PAIRS)
+    return { rows: new Int32Array(halves).fill(-1), sleeps: false };
   const rows = new Int32Array((length + 1) * halves).fill(-1);
   const wake = (after: number, transition: number): void => {
     rows[(after + 1) * halves + (transition >> 5)] |= 1 << transition;

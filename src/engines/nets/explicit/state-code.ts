@@ -5,10 +5,11 @@ import type { Field, Layout } from "./layout.js";
 
 export const upTo = (count: number): number[] => Array.from({ length: count }, (_, index) => index);
 
-export const declareWords = (words: number[]): string => words.map((word) => `(local $w${word} i64)`).join("");
-
-export function loadWords(words: number[], address: string): string {
-  return words.map((word) => `(local.set $w${word} (i64.load offset=${8 * word} (local.get ${address})))`).join("");
+/** The end of a function's locals, and then its body, with the words that it reads loaded from `address`. */
+export function withWords(body: string, address: string): string {
+  const words = [...new Set(body.match(/(?<=\$w)\d+/g))].map(Number);
+  const loads = words.map((word) => `(local.set $w${word} (i64.load offset=${8 * word} (local.get ${address})))`);
+  return [...words.map((word) => `(local $w${word} i64)`), ...loads, body].join("\n");
 }
 
 /** An i32 of some bits of the state. */
