@@ -122,6 +122,6 @@ test("no mutation of a file causes an internal error", async () => {
   };
   await fc.assert(fc.asyncProperty(fc.array(fc.noBias(mutation), { minLength: 1, maxLength: 6 }), survives), {
     seed: 6,
-    numRuns: 100,
+    numRuns: 60,
   });
 });

@@ -13,6 +13,7 @@ import { generalAssumptions } from "./review.js";
 
 export function netModelOf(lowered: Lowered): NetModel {
   const { graph, net, placeRoles, complete, endedTwice, assumptions, approximations } = lowered;
+  const explain = explainerFor(lowered);
   const hasMessages = placeRoles.some(({ kind }) => kind === "message");
   return {
     net,
@@ -26,12 +27,12 @@ export function netModelOf(lowered: Lowered): NetModel {
       "safe",
       ...(hasMessages ? ["no-message-left"] : []),
     ],
-    properties: propertiesOf(lowered),
+    properties: propertiesOf(lowered, explain),
     resolve: (name) => resolveName(lowered, name),
     restsWhenComplete: true,
     findings: uncaughtErrors(lowered),
     assumptions: [...generalAssumptions(graph), ...assumptions, ...approximations.map(({ message }) => message)],
-    explain: explainerFor(lowered),
+    explain,
     qualify: approximations.length > 0 ? (result) => qualified(result, approximations) : undefined,
   };
 }

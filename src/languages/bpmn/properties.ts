@@ -7,8 +7,8 @@ import type { Obligation, Property } from "../../engines/nets/model.js";
 import type { Run } from "../../engines/nets/net.js";
 import { lastMarking, witnessOf } from "../../engines/nets/replay.js";
 import { type FlowNode, hasTrigger } from "./diagram.js";
-import { explainUnsafe } from "./explain/excess.js";
 import { findingAt } from "./explain/finding.js";
+import type { Explain } from "./explain/index.js";
 import type { Lowered, PlaceKind } from "./lower/lowered.js";
 
 const reach = (target: Expression): Goal => ({ kind: "reach", target });
@@ -16,10 +16,10 @@ const reach = (target: Expression): Goal => ({ kind: "reach", target });
 /** With ordered messages: no queue is ever too short. */
 export const QUEUES_SUFFICE = "no-queue-overflow";
 
-export function propertiesOf(lowered: Lowered): Record<string, Property> {
+export function propertiesOf(lowered: Lowered, explain: Explain): Record<string, Property> {
   return {
     ...(lowered.options.queueLength && { [QUEUES_SUFFICE]: { obligations: () => [noOverflow(lowered)] } }),
-    safe: { obligations: () => [safe(lowered)] },
+    safe: { obligations: () => [safe(lowered, explain)] },
     "no-message-left": { advice: true, obligations: () => [noMessageLeft(lowered)] },
     "irreducible-cancellation": { advice: true, reportsAll: true, obligations: () => neededTerminations(lowered) },
     "immutable-or-joins": { advice: true, reportsAll: true, obligations: () => neededInclusiveJoins(lowered) },
@@ -35,11 +35,13 @@ function transitionsOf({ transitionRoles }: Lowered, node: FlowNode): number[] {
 }
 
 /** Only sequence flows count: messages may pile up. */
-function safe(lowered: Lowered): Obligation {
+function safe(lowered: Lowered, explain: Explain): Obligation {
   return {
     goal: reach(anyOf(placesOf(lowered, "flow").map((place) => atLeast(place, 2)))),
     expected: false,
-    finding: (run) => explainUnsafe(lowered, run),
+    finding: (run) =>
+      (run && explain({ kind: "unsafe", run, marking: lastMarking(lowered.net, run) }))?.[0] ??
+      findingAt("unsafe", "a sequence flow can hold two tokens at once", []),
   };
 }
 

@@ -1,69 +1,112 @@
 // Activities that never run, told by the first node on their way that never does.
 import type { Finding } from "../../../base/report.js";
 import { listed, quoted } from "../../../base/wording.js";
-import { type FlowNode, isActivity, nameOf } from "../diagram.js";
+import { type FlowNode, hasTrigger, isActivity, nameOf } from "../diagram.js";
 import { closure, type DiagramGraph } from "../graph.js";
 import { findingAt } from "./finding.js";
-import { enablersOf, sendersTo } from "./waiting.js";
+import { sendersTo } from "./waiting.js";
 
 /** `told` are the findings so far: a node that is known to wait for ever needs no second one. */
-export function explainDead(graph: DiagramGraph, dead: FlowNode[], told: Finding[]): Finding[] {
-  const isDead = new Set(dead);
+export function explainDead(graph: DiagramGraph, activities: FlowNode[], told: Finding[]): Finding[] {
+  const dead = deadNodes(graph, new Set(activities));
   const byCause = new Map<FlowNode, FlowNode[]>();
-  for (const activity of dead) {
-    const cause = causeOf(graph, activity, isDead);
+  for (const activity of activities) {
+    const cause = causeOf(graph, activity, dead);
     const victims = byCause.get(cause) ?? [];
     victims.push(activity);
     byCause.set(cause, victims);
   }
   return Array.from(byCause, ([cause, victims]) => {
-    const earlier = told.find(({ code, elements }) =>
-      code === "circular-wait" ? elements.includes(cause.id) : elements[0] === cause.id,
-    );
+    const isAbout = ({ code, elements }: Finding): boolean =>
+      code === "circular-wait" ? elements.includes(cause.id) : elements[0] === cause.id && code !== "missing-join";
+    const earlier = told.find(isAbout);
     if (earlier) return earlier;
     const names = listed(victims.map((victim) => quoted(nameOf(victim))));
-    const effect =
-      victims.length === 1 && victims[0] === cause
-        ? "it never runs"
-        : `${names} never run${victims.length > 1 ? "" : "s"}`;
-    const [code, reason] = reasonOf(graph, cause);
+    const isAlone = victims.length === 1 && victims[0] === cause;
+    const effect = isAlone ? "it never runs" : `${names} never run${victims.length > 1 ? "" : "s"}`;
+    const [code, reason] = reasonOf(graph, cause, dead);
     return findingAt(code, `${graph.describe(cause)} ${reason}, so ${effect}`, [cause, ...victims]);
   });
-}
-
-/** Looks back as far as the activities that do run, and takes the farthest node that can hold a token up. */
-function causeOf(graph: DiagramGraph, activity: FlowNode, isDead: Set<FlowNode>): FlowNode {
-  const mayBeDead = (node: FlowNode): boolean => !isActivity(node) || isDead.has(node);
-  const behind = [...closure([activity], (node) => enablersOf(graph, node).filter(mayBeDead))];
-  const suspects: ((node: FlowNode) => boolean)[] = [
-    (node) => graph.lacksInput(node) && graph.hasStarter(node.container),
-    (node) => node.kind === "boundary" && node.attachedTo === undefined,
-    (node) => isJoin(graph, node) && !isPassed(graph, node, isDead),
-    (node) => sendersTo(graph, node).length > 0 && !isPassed(graph, node, isDead),
-  ];
-  for (const isSuspect of suspects) {
-    const cause = behind.findLast(isSuspect);
-    if (cause) return cause;
-  }
-  // On a loop that nothing enters, all its activities must name the same one.
-  return behind.filter((node) => isDead.has(node)).reduce((first, node) => (node.id < first.id ? node : first));
 }
 
 const isJoin = (graph: DiagramGraph, { kind, id }: FlowNode): boolean =>
   kind === "parallel" && graph.incoming(id).length > 1;
 
-/** Whether an activity that does run can be reached only through the node. */
-function isPassed(graph: DiagramGraph, node: FlowNode, isDead: Set<FlowNode>): boolean {
-  const onlyAfter = closure([node], (each) =>
-    graph.successors(each).filter((next) => graph.predecessors(next).length === 1),
-  );
-  return [...onlyAfter].some((each) => isActivity(each) && !isDead.has(each));
+/** The senders of which one must act before the node can. A plain activity starts without its message. */
+function neededSenders(graph: DiagramGraph, node: FlowNode): FlowNode[] {
+  const senders = sendersTo(graph, node);
+  const hasOtherWay =
+    senders.length < graph.messagesTo(node.id).length || node.triggers.some(({ kind }) => kind !== "message");
+  return hasOtherWay || (isActivity(node) && !graph.catches(node)) ? [] : senders;
 }
 
-function reasonOf(graph: DiagramGraph, cause: FlowNode): [code: string, reason: string] {
+/** The nodes that hand it its token: for the first node of a sub-process, that sub-process. */
+function feedersOf(graph: DiagramGraph, node: FlowNode): FlowNode[] {
+  const before = graph.predecessors(node);
+  const isFirst = before.length === 0 && (node.kind === "start" || !graph.hasStarter(node.container));
+  const outer = isFirst ? graph.nodes.get(node.container) : undefined;
+  return outer && outer.kind !== "event-sub-process" ? [outer] : before;
+}
+
+/** The check tells only which activities are dead. This adds the gateways and events that must be so too. */
+function deadNodes(graph: DiagramGraph, deadActivities: Set<FlowNode>): Set<FlowNode> {
+  const { nodes } = graph.diagram;
+  const dead = new Set(nodes.filter((node) => !isActivity(node) || deadActivities.has(node)));
+  const isAlive = (node: FlowNode): boolean => !dead.has(node);
+  const mayOccur = (node: FlowNode): boolean => {
+    const [feeders, senders] = [feedersOf(graph, node), neededSenders(graph, node)];
+    if (senders.length > 0 && !senders.some(isAlive)) return false;
+    if (feeders.length === 0)
+      return graph.isStarter(node) || !!node.instantiates || graph.implicitStarts(node.container).includes(node);
+    return isJoin(graph, node) ? feeders.every(isAlive) : feeders.some(isAlive);
+  };
+  for (let size = -1; size !== dead.size;) {
+    size = dead.size;
+    for (const node of dead) if (!isActivity(node) && mayOccur(node)) dead.delete(node);
+  }
+  // A node that would pass on any token has none but dead feeders, unless they are activities that never complete.
+  const passesAnyToken = (node: FlowNode): boolean =>
+    !isJoin(graph, node) &&
+    node.kind !== "boundary" &&
+    !hasTrigger(node, "signal") &&
+    neededSenders(graph, node).length === 0;
+  const isDeadBefore = (feeder: FlowNode): boolean => !isActivity(feeder) && feeder.kind !== "event-based";
+  return closure(dead, (node) => (passesAnyToken(node) ? feedersOf(graph, node).filter(isDeadBefore) : []));
+}
+
+/** Looks back along dead nodes to one that no other explains. */
+function causeOf(graph: DiagramGraph, activity: FlowNode, dead: Set<FlowNode>): FlowNode {
+  const blockersOf = (node: FlowNode): FlowNode[] => {
+    const feeders = feedersOf(graph, node);
+    const deadFeeders = feeders.filter((feeder) => dead.has(feeder));
+    const isCutOff = deadFeeders.length > 0 && (isJoin(graph, node) || deadFeeders.length === feeders.length);
+    return isCutOff ? deadFeeders : neededSenders(graph, node).filter((sender) => dead.has(sender));
+  };
+  const behind = [...closure([activity], blockersOf)];
+  const root = behind.findLast((node) => blockersOf(node).length === 0);
+  if (root) {
+    const unfinished = feedersOf(graph, root).find(
+      (feeder) => isActivity(feeder) && feeder.container === root.container,
+    );
+    const waitsItself = isJoin(graph, root) || root.kind === "boundary" || graph.catches(root);
+    return unfinished && !waitsItself ? unfinished : root;
+  }
+  // All the nodes that one circle blocks must name the same node on it.
+  const circle = [...closure([behind.at(-1)!], blockersOf)].filter((node) =>
+    closure(blockersOf(node), blockersOf).has(node),
+  );
+  const entered = circle.filter((node) => feedersOf(graph, node).some((feeder) => !dead.has(feeder)));
+  return (entered.length > 0 ? entered : circle).reduce((first, node) => (node.id < first.id ? node : first));
+}
+
+function reasonOf(graph: DiagramGraph, cause: FlowNode, dead: Set<FlowNode>): [code: string, reason: string] {
+  const awaitsMessage = sendersTo(graph, cause).length > 0;
+  if (!dead.has(cause))
+    return awaitsMessage ? ["message-never-sent", "never gets its message"] : ["dead-task", "never completes"];
   if (graph.lacksInput(cause)) return ["unconnected", "has no incoming flow"];
   if (cause.kind === "boundary" && cause.attachedTo === undefined) return ["unconnected", "is attached to no activity"];
   if (isJoin(graph, cause)) return ["join-after-choice", "never has a token on all its branches at once"];
-  if (sendersTo(graph, cause).length > 0) return ["message-never-sent", "never gets its message"];
+  if (neededSenders(graph, cause).length > 0) return ["message-never-sent", "never gets its message"];
+  if (hasTrigger(cause, "signal")) return ["signal-missed", "never hears its signal"];
   return ["unconnected", "is on no path that a token takes"];
 }

@@ -56,24 +56,33 @@ function causeOf(graph: DiagramGraph, [first, second]: Passing[], effect: string
     return findingAt("split-in-loop", message, [split]);
   }
   const merge = left.find((node) => right.includes(node));
-  const splitting = graph.lacksInput(split)
-    ? "without a start event, several nodes start at once"
-    : `${graph.describe(split)} ${split.kind === "parallel" ? "starts" : "can start"} several branches`;
+  const splitting = splittingOf(graph, split);
   if (!merge) return findingAt("missing-join", `${splitting}, so ${effect}`, [split]);
   const merging =
     merge.kind === "end" ? "is reached by each of them" : "lets each of them through without waiting for the others";
   return findingAt("missing-join", `${splitting}, but ${graph.describe(merge)} ${merging}`, [merge, split]);
 }
 
+function splittingOf(graph: DiagramGraph, split: FlowNode): string {
+  if (graph.lacksInput(split)) return "without a start event, several nodes start at once";
+  if (split.attachedTo !== undefined && !split.interrupts) {
+    return `${graph.describe(split)} starts a branch each time, while ${graph.describe(graph.node(split.attachedTo))} goes on`;
+  }
+  const flows = graph.outgoing(split.id);
+  const takesAll =
+    split.kind !== "inclusive" && split.kind !== "complex" && !flows.some(({ conditional }) => conditional);
+  return `${graph.describe(split)} ${takesAll ? "starts" : "can start"} several branches`;
+}
+
 /** Why a place holds two tokens at the end of a run. */
-export function explainExcess(lowered: Lowered, run: Run, place: number, effect: string): Finding | undefined {
+function explainExcess(lowered: Lowered, run: Run, place: number, effect: string): Finding | undefined {
   const tokens = tokensAfter(lowered, run)[place];
   if (tokens.length < 2) return undefined;
   return { ...causeOf(lowered.graph, tokens.slice(-2), effect), witness: witnessOf(lowered.net, run) };
 }
 
 /** The first flow to hold two tokens in a run, with the run up to there. */
-export function firstCrowding({ net, placeRoles }: Lowered, run: Run): { run: Run; place: number } | undefined {
+function firstCrowding({ net, placeRoles }: Lowered, run: Run): { run: Run; place: number } | undefined {
   let length = 0;
   for (const marking of markingsOf(net, run)) {
     const place = marking.findIndex((count, each) => count > 1 && placeRoles[each].kind === "flow");
@@ -83,14 +92,14 @@ export function firstCrowding({ net, placeRoles }: Lowered, run: Run): { run: Ru
   return undefined;
 }
 
-export function explainUnsafe(lowered: Lowered, run: Run | undefined): Finding {
+export function explainUnsafe(lowered: Lowered, run: Run): Finding | undefined {
   const { graph, placeRoles } = lowered;
-  const crowding = run && firstCrowding(lowered, run);
-  if (!crowding) return findingAt("missing-join", "a sequence flow can hold two tokens at once", []);
+  const crowding = firstCrowding(lowered, run);
+  if (!crowding) return undefined;
   const flow: SequenceFlow = graph.flows.get(placeRoles[crowding.place].element)!;
   const effect = `two tokens can wait before ${graph.describe(graph.node(flow.target))}`;
-  const finding = explainExcess(lowered, crowding.run, crowding.place, effect)!;
-  return { ...finding, elements: [...finding.elements, flow.id] };
+  const finding = explainExcess(lowered, crowding.run, crowding.place, effect);
+  return finding && { ...finding, elements: [...finding.elements, flow.id] };
 }
 
 export function explainEndedTwice(lowered: Lowered, run: Run, marking: Marking): Finding | undefined {

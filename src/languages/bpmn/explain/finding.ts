@@ -1,7 +1,7 @@
 import type { Finding } from "../../../base/report.js";
 import type { Marking, Run } from "../../../engines/nets/net.js";
 import type { FlowNode, Named } from "../diagram.js";
-import type { Lowered } from "../lower/lowered.js";
+import { isToken, type Lowered } from "../lower/lowered.js";
 
 /** An error at the first of the elements. */
 export function findingAt(code: string, message: string, elements: Named[]): Finding {
@@ -19,4 +19,13 @@ export function markedFlows({ placeRoles }: Lowered, marking: Marking): Set<stri
   return new Set(
     placeRoles.filter(({ kind }, place) => kind === "flow" && marking[place] > 0).map(({ element }) => element),
   );
+}
+
+/** The nodes that hold a token, or have one on an incoming flow. */
+export function holdersOf({ graph, placeRoles }: Lowered, marking: Marking): FlowNode[] {
+  const holders = placeRoles.flatMap(({ kind, element }, place) => {
+    if (marking[place] === 0 || !isToken(kind)) return [];
+    return graph.node(kind === "flow" ? graph.flows.get(element)!.target : element);
+  });
+  return [...new Set(holders)];
 }

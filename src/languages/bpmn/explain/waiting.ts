@@ -6,7 +6,7 @@ import { markingsOf } from "../../../engines/nets/replay.js";
 import type { FlowNode } from "../diagram.js";
 import { closure, type DiagramGraph } from "../graph.js";
 import type { Lowered } from "../lower/lowered.js";
-import { findingAt, markedFlows, nodesOf } from "./finding.js";
+import { findingAt, holdersOf, markedFlows, nodesOf } from "./finding.js";
 
 /** A node that holds a token and cannot go on. */
 export interface Wait {
@@ -20,26 +20,23 @@ export function sendersTo(graph: DiagramGraph, node: FlowNode): FlowNode[] {
 }
 
 /** The nodes whose step can let this one happen, through a flow, a message or the start of a sub-process. */
-export function enablersOf(graph: DiagramGraph, node: FlowNode): FlowNode[] {
+function enablersOf(graph: DiagramGraph, node: FlowNode): FlowNode[] {
   const outer = graph.predecessors(node).length === 0 ? graph.nodes.get(node.container) : undefined;
   return [...graph.predecessors(node), ...sendersTo(graph, node), ...(outer ? [outer] : [])];
 }
 
 /** The joins and receivers that a marking holds up. */
 export function waitsIn(lowered: Lowered, marking: Marking): Wait[] {
-  const { graph, placeRoles } = lowered;
+  const { graph } = lowered;
   const held = markedFlows(lowered, marking);
-  const nodes = placeRoles.flatMap(({ kind, element }, place) => {
-    if (marking[place] === 0) return [];
-    if (kind === "flow") return graph.node(graph.flows.get(element)!.target);
-    return kind === "running" || kind === "waiting" ? graph.node(element) : [];
-  });
   const needsOf = (node: FlowNode): FlowNode[] => {
     if (node.kind === "event-based") return graph.successors(node).flatMap((next) => sendersTo(graph, next));
     if (node.kind !== "parallel" && node.kind !== "inclusive" && node.kind !== "complex") return sendersTo(graph, node);
     return graph.incoming(node.id).flatMap(({ id, source }) => (held.has(id) ? [] : graph.node(source)));
   };
-  return [...new Set(nodes)].map((node) => ({ node, needs: needsOf(node) })).filter(({ needs }) => needs.length > 0);
+  return holdersOf(lowered, marking)
+    .map((node) => ({ node, needs: needsOf(node) }))
+    .filter(({ needs }) => needs.length > 0);
 }
 
 /** The findings for waits that no other wait explains. Those that wait for each other share one. */

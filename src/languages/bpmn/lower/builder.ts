@@ -3,7 +3,7 @@ import { allOf, anyOf, not } from "../../../base/expression.js";
 import { grouped } from "../../../base/wording.js";
 import { enablingOf } from "../../../engines/nets/conditions.js";
 import { arcsTo, type Net, type Place, type Transition } from "../../../engines/nets/net.js";
-import { type FlowNode, isActivity, isGateway, type Named, nameOf } from "../diagram.js";
+import { type FlowNode, isActivity, isGateway, type Named, nameOf, nounFor } from "../diagram.js";
 import type { DiagramGraph } from "../graph.js";
 import type { Approximation, EndedTwice, LowerOptions, PlaceKind, PlaceRole, Role, TransitionRole } from "./lowered.js";
 import { joined, type Move, type Ways } from "./moves.js";
@@ -104,7 +104,7 @@ export class NetBuilder {
     const { take = [], give = [], inhibit, reset, transfer, guards, orJoin, orSplit } = move;
     const transition: Transition = {
       id: this.uniqueId(`${node.id}.${role}`),
-      name: nameOf(node),
+      name: node.label || (isActivity(node) ? node.id : `(${nounFor(node.kind)})`),
       element: node.id,
       line: node.line,
       consume: arcsTo(take),
@@ -112,7 +112,7 @@ export class NetBuilder {
     };
     if ((role === "whole" || role === "start") && isActivity(node) && !this.graph.bodyOf(node))
       transition.label = nameOf(node);
-    if (role === "finish" || role === "internal" || (!node.label && (isGateway(node) || !isActivity(node))))
+    if (role === "finish" || role === "internal" || (!node.label && (isGateway(node) || node.kind === "start")))
       transition.minor = true;
     if (inhibit?.length) transition.inhibit = arcsTo(new Set(inhibit));
     if (reset?.length) transition.reset = [...new Set(reset)];
