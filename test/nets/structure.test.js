@@ -1,8 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { allOf } from "../../src/base/expression.js";
+import { empty } from "../../src/engines/nets/conditions.js";
+import { finish } from "../../src/engines/nets/inquiry.js";
+import { draining } from "../../src/engines/nets/structure/draining.js";
 import { exclusiveSets } from "../../src/engines/nets/structure/exclusive.js";
 import { boundsFrom, placeInvariants } from "../../src/engines/nets/structure/invariants.js";
-import { reachabilityGraph } from "../support/net-oracle.js";
+import { goalHolds, reachabilityGraph } from "../support/net-oracle.js";
+import { testContext } from "../support/product.js";
 import { netFrom, randomNets } from "../support/random-nets.js";
 
 const forkAndJoin = netFrom(["fork: i -> a b", "left: a -> c", "right: b -> d", "join: c d -> o"]);
@@ -40,4 +45,23 @@ test("each branch of a fork is an exclusive set", () => {
       .join(""),
   );
   expect(names.sort()).toEqual(["aci", "bdio"]);
+});
+
+test("places drain only if every marking can be emptied", async () => {
+  let proofs = 0;
+  const property = fc.asyncProperty(
+    randomNets(undefined, { transitions: 14 }),
+    fc.uniqueArray(fc.nat(6), { minLength: 1, maxLength: 3 }),
+    async (net, places) => {
+      const goal = { kind: "recur", target: allOf(places.map(empty)) };
+      const graph = reachabilityGraph(net, 200);
+      const answer = () => {
+        proofs++;
+        expect(goalHolds(net, graph, goal)).toBe(true);
+      };
+      if (graph) await finish(draining.search({ net, goals: [goal], isOpen: () => true, answer }), testContext());
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 400 });
+  expect(proofs).toBeGreaterThan(10);
 });

@@ -11,18 +11,20 @@ import { Search } from "./search.js";
 import { MOST_TRANSITIONS_FOR_PAIRS } from "./sleep.js";
 
 const METHOD = "stubborn sets";
+/** A search this small is kept for its runs. A larger one makes room for the next, and is repeated if need be. */
+const MOST_STATES_KEPT = 100_000;
 
 export const stubborn: Method = {
   features: ["reset", "transfer", "inhibit", "guard", "orJoin", "orSplit"],
-  async *search(inquiry, context) {
+  async *search(inquiry, context, keep) {
     if (inquiry.net.transitions.length > MOST_TRANSITIONS_FOR_PAIRS) return;
-    yield* keepingDeadlocks(inquiry, context);
+    yield* keepingDeadlocks(inquiry, context, keep);
     for (const goal of inquiry.goals)
       if (goal.kind === "reach" && inquiry.isOpen(goal)) yield* towards(goal, inquiry, context);
   },
 };
 
-async function* keepingDeadlocks(inquiry: Inquiry, context: Context): Slices {
+async function* keepingDeadlocks(inquiry: Inquiry, context: Context, keep: (search: Search) => void): Slices {
   const open = inquiry.goals.filter((goal) => inquiry.isOpen(goal));
   const terminal = open.filter(({ target }) => impliesDeadlock(target, inquiry.net));
   if (terminal.length === 0) return;
@@ -35,7 +37,8 @@ async function* keepingDeadlocks(inquiry: Inquiry, context: Context): Slices {
     if (yield* watch.concludeRecurrence(search))
       watch.conclude(watch.open("reach").filter(({ target }) => enabledOnly(target)));
   } finally {
-    search.close();
+    if (search.explorer.states <= MOST_STATES_KEPT) keep(search);
+    else search.close();
   }
 }
 
