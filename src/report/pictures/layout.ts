@@ -15,6 +15,10 @@ const MOST_EDGES_PLACED = 1000;
 const MOST_NODES_ACROSS = 12;
 /** How much more the heaviest edge is kept short and straight than the lightest. */
 const STRAIGHTEST = 20;
+/** Graphviz's effort grows steeply with the edges, so a crowded graph gets fewer rounds and straight lines. */
+const MOST_EDGES_WITH_CARE = 250;
+const CAREFUL = { nslimit: 20 };
+const HASTY = { nslimit: 0.5, nslimit1: 1, mclimit: 0.1, splines: "line" };
 const CIRCLE = 28;
 const BOX_LABEL_WIDTH = 130;
 const POINTS_PER_INCH = 72;
@@ -105,7 +109,7 @@ function requestFor(graph: Graph): GraphvizGraph {
       rankdir: across ? "LR" : "TB",
       nodesep: hasRegions ? 0.5 : 0.3,
       ranksep: hasRegions ? 0.7 : 0.38,
-      nslimit: 20,
+      ...(edges.length > MOST_EDGES_WITH_CARE ? HASTY : CAREFUL),
     },
     nodeAttributes: { margin: 0 },
     edgeAttributes: { arrowhead: "none" },
