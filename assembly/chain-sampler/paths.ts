@@ -1,6 +1,7 @@
 // Samples a block of paths, each until all monitors have decided. Path n draws from stream n, so its outcome does not
 // depend on the block, the slice or the thread.
 import { UNCHANGED } from "../shared/chain";
+import { continueLockstep, startLockstep } from "./lockstep";
 import { BLOCK, judgeNext, judgeReward, judgeUntil, Kind, monitorAt, monitorCount, OPEN, outcomes } from "./monitors";
 import { ABSORBING } from "./table";
 import { isAbsorbing, isTrapped } from "./traps";
@@ -17,6 +18,7 @@ let seed: f64 = 0;
 let pathLength: f64 = 0;
 let firstPath: f64 = 0;
 let blockSize: u32 = 0;
+let isLockstep: bool = false;
 /** The paths of the block that are finished. */
 export let pathsDone: u32 = 0;
 
@@ -35,10 +37,13 @@ export function startBlock(newSeed: f64, newFirstPath: f64, size: u32, newPathLe
   blockSize = size;
   pathLength = newPathLength;
   pathsDone = open = 0;
+  isLockstep = isTabled && size > 1 && monitorCount == 1 && monitorAt(0).kind == Kind.Until && monitorAt(0).from == 0;
+  if (isLockstep) startLockstep(seed, firstPath, size);
 }
 
 /** Works on the block until it is done or `work` states have been visited, and gives whether it is done. */
 export function samplePaths(work: f64): bool {
+  if (isLockstep) return continueLockstep(work, blockSize, pathLength);
   while (work > 0 && pathsDone < blockSize) {
     if (open == 0) {
       startPath(seed, firstPath + pathsDone);

@@ -14,8 +14,8 @@ export let leave: f64 = 0;
 export let steps: f64 = 0;
 
 // With tables: the present state, the generator's counter, and for each state an f64 for each observation.
-let handle: u32 = 0;
-let counter: u64 = 0;
+export let handle: u32 = 0;
+export let counter: u64 = 0;
 let observations: usize = 0;
 let tableStates: u32 = 0;
 

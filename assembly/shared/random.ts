@@ -7,6 +7,8 @@ export const STRIDE: u64 = 0x9e3779b97f4a7c15;
 const UNIT: f64 = 1.0 / 9007199254740992.0;
 
 let counter: u64 = 0;
+/** The next draw is made ahead, so that a jump which depends on it need not wait for the multiplications. */
+let ahead: u64 = bitsAt((counter += STRIDE));
 
 /** The 64 random bits that belong to a value of the counter. */
 @inline
@@ -24,13 +26,15 @@ export function streamStart(seed: f64, stream: f64): u64 {
 
 /** Moves to the start of the stream with this number. */
 export function startStream(seed: f64, stream: f64): void {
-  counter = streamStart(seed, stream);
+  ahead = bitsAt((counter = streamStart(seed, stream) + STRIDE));
 }
 
 
 @inline
 export function randomBits(): u64 {
-  return bitsAt((counter += STRIDE));
+  const bits = ahead;
+  ahead = bitsAt((counter += STRIDE));
+  return bits;
 }
 
 /** Maps random bits to [0, 1). */

@@ -28,6 +28,8 @@ export interface ModelRequest {
   conditions?: Expression[];
   /** What `observe` evaluates. */
   observations?: Expression[];
+  /** What else the kernel imports. */
+  imports?: Record<string, object>;
 }
 
 export interface RunningChain<Exports> {
@@ -53,7 +55,7 @@ export function startChain<Exports extends ChainExports>(
   defineExports(program, choices, chain, request, frame);
 
   const model = program.start<{ functions: WebAssembly.Table }>();
-  const kernel = startKernel<Exports>(kernelModule, workspace, { model });
+  const kernel = startKernel<Exports>(kernelModule, workspace, { ...request.imports, model });
   // The kernel imports the model, so the model can only reach the kernel's generator through its table.
   if (request.steps) model.functions.set(0, kernel.uniform!.original);
   kernel.placeChain(frame, layout.keyBytes, workspace.allocate(choices.streamRecords * (8 + layout.keyBytes)));

@@ -19,6 +19,7 @@ interface SamplerExports
     WalkExports,
     Record<"pathsDone" | "enter" | "sum" | "squares" | "undecided" | "infinite", WebAssembly.Global> {
   placeOutcomes(address: number): void;
+  placeWalkers(address: number): void;
   addMonitor(kind: number, from: number, to: number, success: number, failure: number, observation: number): void;
   placeTrapSearch(capacity: number, records: number, table: number, successors: number): void;
   startBlock(seed: number, firstPath: number, size: number, pathLength: number): void;
@@ -32,6 +33,7 @@ interface SamplerExports
 export const BLOCK = 4096;
 export const HISTOGRAM_BINS = 1024;
 const MONITOR_KINDS = ["until", "next", "reach", "cumulative", "instant"];
+const WALKER_BYTES = 24;
 const STEPS_IN_A_SLICE = 100_000;
 const TRAP_SEARCH_STATES = 1 << 14;
 
@@ -87,6 +89,7 @@ export class Sampler {
             ? rangeOf(rewards[index], chain.variables).high
             : highestEarningRate(chain, chain.rewards[structure]);
       }
+      this.kernel.placeWalkers(workspace.allocate(BLOCK * WALKER_BYTES));
       this.outcomesAt = workspace.allocate(quantities.length * BLOCK * 8);
       this.histogramAt = workspace.allocate(quantities.length * HISTOGRAM_BINS * 8);
     } catch (error) {

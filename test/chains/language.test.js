@@ -1,0 +1,133 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { check, convert, info } from "../../src/entries/node.js";
+import { answers, example } from "../support/product.js";
+import { model, refusal, report, result, results, simple } from "./support.js";
+
+const STILL = simple("dtmc", 1, "[] true -> true;");
+
+test.each([
+  ["-2^2", 4],
+  ["2^3^2", 512],
+  ["7/2", 3.5],
+  ["mod(s-1, 4)", 3],
+  ["round(s-1.5)", -1],
+  ["func(floor, 2.5) + log(8, 2)", 5],
+  ["!s=1 & (false => false => false) ? 1 : 0", 1],
+  ["s>0 & mod(7, s)=0 ? 1 : 2", 2],
+])("%s is %d", async (expression, value) => {
+  expect((await result(STILL, expression)).value).toBe(value);
+});
+
+test.each([
+  [simple("dtmc", 1, "[] true -> (s'=s/2);"), /must be a whole number/, 4],
+  [simple("dtmc", 1, "[] s -> true;"), /a guard must be a condition/, 4],
+  [simple("dtmc", 1, "[] true -> (s'=s+1);"), /out of its range \[0..1\], in the state \(s=1\)/, 4],
+  [simple("dtmc", 1, "[] true -> 0.33333 : true + 0.33333 : true + 0.33333 : true;"), /add up to 0.99999/, 4],
+  [simple("ctmc", 1, "[] true -> s-1 : true;"), /rate is negative/, 4],
+  [simple("dtmc", 1, "[] t=0 -> true;"), /'t' is no variable/, 4],
+  [simple("dtmc", 1, "[] true -> true"), /expected/, 5],
+  [simple("dtmc", 1, "[go] true -> (g'=true);", "global g : bool;"), /global/, 4],
+  [simple("dtmc", 1, "", "formula a = b; formula b = a;"), /itself/, 6],
+  [simple("dtmc", 1, "", "module n = m [ t=u ] endmodule"), /must rename/, 6],
+  [simple("mdp", 1, ""), /MDP/, 1],
+  [simple("pta", 1, ""), /PTA/, 1],
+])("a faulty model is refused with its place: %#", async (text, message, line) => {
+  expect(await refusal(text)).toMatchObject({
+    message: expect.stringMatching(message),
+    line,
+    column: expect.any(Number),
+  });
+});
+
+test.each([
+  "P=? [ F<0 s=1 ]",
+  "P=? [ F[2,1] s=1 ]",
+  "P=? [ F<=0.5 s=1 ]",
+  "P>2 [ F s=1 ]",
+  'P=? [ F "none" ]',
+  "R=? [ C<=1 ]",
+  "F s=1",
+  "P=? [ F 2147483647+(s+1)>0 ]",
+])("%s is refused", async (property) => expect((await result(STILL, property)).error.message).toBeTypeOf("string"));
+
+test("oversized expressions are refused", async () => {
+  const doubling = Array.from({ length: 40 }, (_, index) => `formula f${index + 1} = f${index} + f${index};`);
+  expect((await refusal(`${STILL} formula f0 = s; ${doubling.join(" ")}`)).message).toMatch(/expands to more/);
+  expect((await refusal(STILL, `s${"-s".repeat(5000)}`)).message).toMatch(/nested/);
+  expect((await refusal(STILL, `${"(".repeat(9000)}s${")".repeat(9000)}`)).message).toMatch(/nested/);
+});
+
+test("renaming is simultaneous and reaches into formulas, with the old spellings", async () => {
+  const text = `probabilistic\r\nprob p = 0.25; const n = 1; formula behind = x<=y;
+    module a x : [0..n]; [go] behind & x=0 -> p : (x'=1) + 1-p : true; endmodule
+    module b = a [ x=y, y=x ] endmodule`;
+  expect((await result(text, "P=? [ X x=1 & y=1 ]")).value).toBe(1 / 16);
+});
+
+test("the rates of a blocked action are not judged", async () => {
+  const text = `${simple("ctmc", 1, "[go] true -> 1/s : true; [] s=0 -> (s'=1);")} module n [go] s=1 -> true; endmodule`;
+  expect((await result(text, "P=? [ F s=1 ]")).value).toBe(1);
+});
+
+test("a properties file declares constants and names, and a sweep gives a table, a series and CSV", async () => {
+  const properties = new TextDecoder().decode(example("helpdesk.csl").content);
+  let csv = "";
+  const swept = await check(example("helpdesk.sm"), { properties, const: "agents=2:4", csv: (text) => (csv += text) });
+  expect(swept.results).toHaveLength(9);
+  expect(swept.figures.map(({ kind }) => kind)).toEqual(["table", "series", "series"]);
+  expect(swept.figures[1].lines[0].points.map(({ x }) => x)).toEqual([2, 3, 4]);
+  expect(
+    csv
+      .trim()
+      .split("\n")
+      .map((line) => line.split(",").at(-1))
+      .slice(1),
+  ).toEqual(["violated", "holds", "holds"]);
+});
+
+test.each(["exact", "sample"])("the %s engine shows a path for each outcome", async (engine) => {
+  const { figures } = await check(example("approval.pm"), { property: ['P=? [ F "paid" ]'], engine, seed: 1 });
+  expect(figures.map(({ witness }) => witness.steps.at(-1).values.stage)).toEqual([3, 4]);
+});
+
+test("info needs no constants", async () => {
+  expect(answers(await info(example("helpdesk.sm")))).toMatchObject({
+    type: "ctmc",
+    modules: 2,
+    commands: 5,
+    "open-constants": 1,
+  });
+});
+
+test("a written model reads back with the same answers, an initial distribution included", async () => {
+  const text = simple(
+    "dtmc",
+    2,
+    "[] s=1 -> 0.5 : (s'=2) + 1-(0.25+0.25) : (s'=s-(s-0));",
+    "init s<2 endinit formula initial_probability = s=0 ? 0.2 : 0.8;",
+  );
+  let written = "";
+  await convert(model(text), { to: "prism", output: (piece) => (written += piece) });
+  for (const each of [text, written]) {
+    expect(await results(each, ["P=? [ F s=2 ]", "P>0.3 [ F s=2 ]"])).toMatchObject([
+      { value: 0.4 },
+      { verdict: "holds" },
+    ]);
+  }
+});
+
+test("mutated models never cause an internal error", async () => {
+  const text = new TextDecoder().decode(example("approval.pm").content);
+  const tokens = text.replace(/\/\/.*/g, "").match(/\w+|\S/g);
+  const place = fc.nat(tokens.length - 1);
+  const survives = async ([at, from]) => {
+    const mutated = tokens
+      .with(at, tokens[from])
+      .join(" ")
+      .replace(/ ?\. ?|- >|> =|" (\w+) "/g, (found) => found.replaceAll(" ", ""));
+    const { error } = await report(mutated, ['R=? [ F "closed" ]', 'P=? [ F<=3 "paid" ]'], { timeout: 5 });
+    expect(error?.message ?? "").not.toMatch(/internal error/);
+  };
+  await fc.assert(fc.asyncProperty(fc.tuple(place, place), survives), { seed: 3, numRuns: 400 });
+});
