@@ -54,6 +54,13 @@ describe("the guards of OR-joins", () => {
     expect(await guardSize(netOfBlocks(["loop", ["sequence", ...branches(500, block)], "task"]))).toBe(500 * one);
   });
 
+  it("stay small after a parallel block with a cancellation", async () => {
+    const block = ["or-or", "task", "task"];
+    const net = netOfBlocks(["sequence", ["and-and", "task", "task"], ...branches(100, block)]);
+    net.transitions[0].reset = [net.transitions[1].consume[0].place];
+    expect(await guardSize(net)).toBe(100 * (await guardSize(netOfBlocks(block))));
+  });
+
   it("do not multiply the positions of parallel branches, even where a second token may follow", async () => {
     const wide = ["and-and", ...branches(30, ["sequence", "task", "task"])];
     const net = netOfBlocks(["sequence", wide, ["or-or", wide, "task"]]);

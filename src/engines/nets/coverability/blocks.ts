@@ -1,8 +1,8 @@
 // Finds the well-structured parts of a net, where an OR-join's look-ahead can be read off without a search.
 //
 // A thread is a set of places among which a token just moves. A block is a fork and a join with threads between them that
-// nothing else enters, leaves or resets, and in which a token can always go on to the join. It passes on each token that
-// enters, so it merges with its surroundings into one larger thread.
+// nothing else enters or leaves; those of an OR-join must also be tidy. A block passes on at most the token that entered,
+// and is empty afterwards, so it merges with its surroundings into one larger thread.
 import { inputsOf, type Net, outputsOf, type Transition } from "../net.js";
 import { type PlaceGraph, placeGraph } from "./place-graph.js";
 
@@ -22,8 +22,10 @@ interface Thread {
   entries: Set<number>;
   exits: Set<number>;
   tokens: number;
-  /** Whether it is fit to be the branch of a block. */
+  /** Whether a token in it can always go on, and neither resets nor is reset. */
   tidy: boolean;
+  /** Whether it holds an AND-block with an untidy branch, where a token may be held up for good. */
+  obstructed: boolean;
   orJoins: OrJoin[];
 }
 
@@ -44,19 +46,15 @@ export function blocksOf(net: Net): Blocks {
     joins = joins.filter((transition) => !threads.absorb(transition));
   }
   const awaited = new Map<number, number[][]>();
-  for (const { entries, tokens, orJoins } of new Set(threads.of)) {
+  for (const { entries, tokens, obstructed, orJoins } of new Set(threads.of)) {
     if (entries.size > 0 || tokens > 1) continue;
     for (const { transition, branches, siblings } of orJoins) {
-      if (branches)
-        awaited.set(
-          transition,
-          branches.map((branch) => [branch, ...siblings].flat()),
-        );
-      else if (siblings.length === 0)
-        awaited.set(
-          transition,
-          net.transitions[transition].orJoin!.map(() => []),
-        );
+      if (siblings.length > 0 && (obstructed || !branches)) continue;
+      const own = branches ?? net.transitions[transition].orJoin!.map(() => []);
+      awaited.set(
+        transition,
+        own.map((branch) => [branch, ...siblings].flat()),
+      );
     }
   }
   return { awaited, redundant: threads.redundant };
@@ -79,7 +77,7 @@ class Threads {
   ) {
     this.of = net.initial.map((tokens, place) => {
       const tidy = graph.leadsToSink[place];
-      return { places: [place], entries: new Set(), exits: new Set(), tokens, tidy, orJoins: [] };
+      return { places: [place], entries: new Set(), exits: new Set(), tokens, tidy, obstructed: false, orJoins: [] };
     });
     for (const place of net.atLeast ?? []) this.of[place].tokens = Infinity;
     net.transitions.forEach((transition, index) => {
@@ -107,6 +105,7 @@ class Threads {
     if (fork === undefined) return false;
     const [entrance] = inputsOf(this.net.transitions[fork]);
     if (transition.orJoin) this.noteOrBlock(index, branches, this.graph.onOneCycle(entrance, outputs[0]));
+    else if (branches.some(({ tidy }) => !tidy)) branches[0].obstructed = true;
     else if (branches.every(({ orJoins }) => orJoins.length === 0)) {
       for (const place of inputs.slice(1)) this.redundant.add(place);
     }
@@ -117,7 +116,7 @@ class Threads {
   private forkOf(branches: Thread[], join: Transition): number | undefined {
     const [index] = branches[0].entries;
     const isBranch = ({ entries, exits, tokens, tidy }: Thread): boolean =>
-      tidy && tokens === 0 && exits.size === 1 && entries.size === 1 && entries.has(index);
+      (tidy || !join.orJoin) && tokens === 0 && exits.size === 1 && entries.size === 1 && entries.has(index);
     if (!branches.every(isBranch) || new Set(branches).size < branches.length) return undefined;
     const fork = this.net.transitions[index];
     const matches = isPlain(fork) && inputsOf(fork).length === 1 && outputsOf(fork).length === branches.length;
@@ -136,13 +135,14 @@ class Threads {
 
   private merge(threads: Thread[], inner: number[]): Thread {
     const [merged, ...smaller] = [...new Set(threads)].sort((one, other) => other.places.length - one.places.length);
-    for (const { places, entries, exits, tokens, tidy, orJoins } of smaller) {
+    for (const { places, entries, exits, tokens, tidy, obstructed, orJoins } of smaller) {
       for (const place of places) (this.of[place] = merged).places.push(place);
       for (const entry of entries) merged.entries.add(entry);
       for (const exit of exits) merged.exits.add(exit);
       for (const orJoin of orJoins) merged.orJoins.push(orJoin);
       merged.tokens += tokens;
       merged.tidy &&= tidy;
+      merged.obstructed ||= obstructed;
     }
     for (const transition of inner) {
       merged.entries.delete(transition);
