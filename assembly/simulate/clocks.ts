@@ -18,6 +18,8 @@ export const CONTINUE: i32 = 3;
 
 export let row: usize = 0;
 export let observationCount: i32 = 0;
+/** The steps of all runs so far that were only counted, since the run had ended. */
+export let idleSteps: f64 = 0;
 
 export function placeRow(address: usize, observations: i32): void {
   row = address;
@@ -74,6 +76,7 @@ export function advanceTo(step: f64, moment: f64, lastStep: f64): i32 {
     const wanted = max(1, min(ceil(step - steps()), ceil(moment - time())));
     const idle = wanted < Infinity ? wanted : lastStep - steps();
     setClocks(steps() + idle, time() + idle);
+    idleSteps += idle;
     return CONTINUE;
   }
   store<f64>(row, step < lastStep ? step : lastStep, UNTIL_STEP);

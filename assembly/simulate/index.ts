@@ -11,7 +11,7 @@ export { fillTable, layOutTable } from "../chain-sampler/table";
 export { placeWalk } from "../chain-sampler/walk";
 export { placeChain, placeStarts } from "../shared/chain";
 export { startStream, uniform } from "../shared/random";
-export { placeRow } from "./clocks";
+export { idleSteps, placeRow } from "./clocks";
 export { placeFrames } from "./frames";
 export { runSeed, setRootSeed } from "./seeds";
 export { areaOf, setGoal, startLongRun } from "./steady";

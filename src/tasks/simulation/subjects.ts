@@ -33,7 +33,7 @@ export async function subjectOf(
   const { chainSubject, netSubject } = await import("./chain-subjects.js");
   if (!contents.nets) return chainSubject(contents, constants, context);
   if (Object.keys(constants).length > 0) throw new InputError("a net has no constants");
-  return netSubject(await contents.nets(), net, context);
+  return netSubject(await contents.nets("traces"), net, context);
 }
 
 /** `shared` tells that jobs go to other machines, to which the simulator must have been named as well. */

@@ -7,9 +7,11 @@ import { MOST_CALLS_IN_A_STEP } from "../runs/compile-queries.js";
 import { type Batch, runBatch } from "./batches.js";
 import { type Estimate, intervalOf, methodOf, widthWanted } from "./precision.js";
 import { experimentOf, outputsOf, type Study } from "./study.js";
-import { EMPTY_TALLY, mergeTallies, RESULTS_KEPT, type Tally } from "./tally.js";
+import { EMPTY_TALLY, mergeTallies, type Tally } from "./tally.js";
 
-const FIRST_ROUND = RESULTS_KEPT / 2;
+const FIRST_ROUND = 100;
+/** Means over a window are close to normal, and each takes a long run. */
+const FIRST_ROUND_OF_WINDOWS = 40;
 /** The count of runs grows by a factor within these. Few looks keep the stopping rule from spoiling the coverage. */
 const [LEAST_GROWTH, MOST_GROWTH] = [1.1, 8];
 const MARGIN = 1.03;
@@ -35,7 +37,7 @@ export async function replicate(study: Study, estimands: Estimand[], how: Replic
   const total = study.samples ?? study.maxSamples;
   const pace = { runs: 0, steps: 0 };
   try {
-    for (let done = 0, goal = Math.min(FIRST_ROUND, total); open.length > 0 && done < total;) {
+    for (let done = 0, goal = Math.min(how.window ? FIRST_ROUND_OF_WINDOWS : FIRST_ROUND, total); open.length > 0 && done < total;) {
       const batches = batchesOf(
         study,
         open.map((index) => estimands[index]),

@@ -17,7 +17,7 @@ const FAILURES = ["too-long", "never-steps", "not-finite"] as const;
 export type Failure = (typeof FAILURES)[number];
 
 export const TALLY_CELLS = 8;
-export const RESULTS_KEPT = 200;
+const RESULTS_KEPT = 200;
 export const EMPTY_TALLY: Tally = { ...NO_MOMENTS, least: Infinity, greatest: -Infinity, binary: true };
 
 /** Reads the kernel's cells. */

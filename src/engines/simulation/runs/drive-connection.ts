@@ -24,6 +24,7 @@ export class ConnectionDrive implements Drive {
   private stepsAhead = 0;
   private observesEach = false;
   private readonly questions: string;
+  private readonly questionCount: number;
   private readonly asked: boolean[];
 
   constructor(
@@ -32,15 +33,18 @@ export class ConnectionDrive implements Drive {
     private readonly budget: Budget,
   ) {
     this.asked = tracker.names.map((name) => !ENDINGS.includes(name));
+    this.questionCount = this.asked.filter(Boolean).length;
     this.questions = tracker.names.map((name, index) => (this.asked[index] ? `observe ${name}\n` : "")).join("");
   }
 
   async reset(seed: number): Promise<void> {
     this.tracker.reset();
     this.inRun = true;
-    this.send(`reset ${seed}\n${this.questions}`);
-    const start = await this.reply();
-    await this.observe();
+    this.send(`reset ${seed}\n${this.questions}`, 1 + this.questionCount);
+    await this.receive(1);
+    const start = this.reply();
+    await this.receive(this.questionCount);
+    this.observe();
     this.tracker.begin(seed, start);
   }
 
@@ -48,17 +52,23 @@ export class ConnectionDrive implements Drive {
     const { tracker } = this;
     if (this.stepsAhead === 0) this.askForSteps();
     do {
-      const outcome = await this.reply();
-      this.stepsAhead--;
+      if (this.waiting < 1) await this.receive(1);
+      const outcome = this.reply();
       const counts = tracker.ending === undefined;
       if (counts) tracker.count(outcome);
-      if (this.observesEach || this.stepsAhead === 0) await this.observe();
+      if (--this.stepsAhead === 0 || this.observesEach) {
+        if (this.waiting < this.questionCount) await this.receive(this.questionCount);
+        this.observe();
+      }
       if (counts) tracker.record();
     } while (this.stepsAhead > 0 && !(this.observesEach && tracker.hasArrived));
   }
 
   async finish(): Promise<void> {
-    while (this.unanswered > 0) await this.reply();
+    while (this.unanswered > 0) {
+      if (this.waiting < 1) await this.receive(1);
+      this.reply();
+    }
     this.stepsAhead = 0;
     this.inRun = false;
     this.tracker.recorder?.finish(this.tracker.ending);
@@ -74,31 +84,41 @@ export class ConnectionDrive implements Drive {
     this.observesEach = distance === 1 || values.length > 0;
     const wanted = distance === 1 ? 1 + Math.floor(steps * SHARE_AHEAD) : Math.min(distance, FIRST_BATCH + steps);
     const count = (this.stepsAhead = Math.min(wanted, STEPS_AT_ONCE));
-    this.send(this.observesEach ? `step\n${this.questions}`.repeat(count) : "step\n".repeat(count) + this.questions);
+    const text = this.observesEach ? `step\n${this.questions}`.repeat(count) : "step\n".repeat(count) + this.questions;
+    this.send(text, count + this.questionCount * (this.observesEach ? count : 1));
   }
 
-  private async observe(): Promise<void> {
-    for (const [index, asked] of this.asked.entries()) this.tracker.observe(index, asked ? await this.reply() : null);
+  private observe(): void {
+    this.asked.forEach((asked, index) => this.tracker.observe(index, asked ? this.reply() : null));
   }
 
-  private send(requests: string): void {
-    this.unanswered += requests.split("\n").length - 1;
+  private send(requests: string, count: number): void {
+    this.unanswered += count;
     this.connection.send(requests);
   }
 
-  private async reply(): Promise<unknown> {
-    if (this.nextLine === this.lines.length) {
-      this.lines = await whileChecking(this.connection.receive(), () => this.budget.check());
+  /** The lines that have arrived and are not yet read. */
+  private get waiting(): number {
+    return this.lines.length - this.nextLine;
+  }
+
+  private async receive(count: number): Promise<void> {
+    while (this.waiting < count) {
+      const arrived = await whileChecking(this.connection.receive(), () => this.budget.check());
+      this.lines = this.lines.slice(this.nextLine).concat(arrived);
       this.nextLine = 0;
     }
+  }
+
+  private reply(): unknown {
     const line = this.lines[this.nextLine++];
-    if (this.lines.length - this.nextLine > --this.unanswered) throw strayOutput("more lines than requests", line);
     let reply: unknown;
     try {
       reply = JSON.parse(line);
     } catch {
       throw strayOutput("a line that is not JSON", line);
     }
+    if (this.waiting > --this.unanswered) throw strayOutput("more lines than requests", line);
     if (typeof reply === "object" && reply && "error" in reply) throw new InputError(String(reply.error));
     return reply;
   }

@@ -19,6 +19,7 @@ export interface Kernel extends ChainExports {
   areaOf(estimate: number): number;
   nextRequest(longRun: boolean): number;
   earlierSteps: WebAssembly.Global;
+  idleSteps: WebAssembly.Global;
   placeWalk(timed: boolean, states: number, observations: number): void;
   serveChain(longRun: boolean, work: number, cost: number): number;
   beginChainRun(seed: number): void;

@@ -103,7 +103,8 @@ export class Runner {
   }
 
   get steps(): number {
-    return this.earlierSteps + this.kernel.earlierSteps.value + this.tracker.steps;
+    const { earlierSteps, idleSteps } = this.kernel;
+    return this.earlierSteps + earlierSteps.value + this.tracker.steps - idleSteps.value;
   }
 
   /** Evaluates the entries on the runs with these numbers. */
@@ -177,12 +178,12 @@ export class Runner {
     return false;
   }
 
-  // The kernel notes a chain's steps only now and then, so their count at a fault is not known.
+  // Steps are taken in batches, so a fault may lie some way past the last step that was counted.
   private blame(error: unknown): never {
     if (error instanceof LimitReached) throw error;
     const { seed = this.kernel.runSeed(), tracker } = this;
     const run = `${this.running.drive ? `after ${counted(tracker.steps, "step")} of` : "in"} the run with seed ${seed}`;
-    const steps = tracker.steps + (this.running.drive ? 1 : CHAIN_STEPS_AT_ONCE);
+    const steps = tracker.steps + (this.running.drive ? STEPS_AT_ONCE : CHAIN_STEPS_AT_ONCE);
     const message = `the simulation failed ${run}: ${messageOf(error)}; repeat it with --replay ${seed} --steps ${steps}`;
     throw new InputError(message, error instanceof InputError ? error.problem : {});
   }

@@ -3,7 +3,7 @@ import { InputError } from "../../../base/errors.js";
 import { functions } from "../../../base/evaluate.js";
 import { allOf, type BinaryOperator, type Expression, flatten, walk } from "../../../base/expression.js";
 import { quoted } from "../../../base/wording.js";
-import type { Evaluate, Scope } from "./scope.js";
+import { type Evaluate, Operand, type Scope } from "./scope.js";
 import { type Component, type Frame, spelt, type Value } from "./values.js";
 
 type Node<Kind> = Extract<Expression, { kind: Kind }>;
@@ -12,21 +12,32 @@ export type Test = (frame: Frame) => boolean;
 /** Visits the components that a predicate selects, each as `frame.that`. */
 export type Selection = (frame: Frame, visit: (component: Component) => void) => void;
 
-export function compileValue(node: Expression, scope: Scope): Evaluate {
+export function compileOperand(node: Expression, scope: Scope): Operand {
   const variable = node.kind === "name" && scope.variables.get(node.name);
-  if (variable) {
-    const { slot } = variable;
-    return (frame) => frame.variables[slot];
-  }
+  if (variable) return new Operand(variable.slot, undefined, undefined);
+  const constant = constantOf(node, scope);
+  return new Operand(-1, constant, constant === undefined ? compileOperation(node, scope) : undefined);
+}
+
+export function compileValue(node: Expression, scope: Scope): Evaluate {
+  if ("operands" in node) return compileOperation(node, scope);
+  const operand = compileOperand(node, scope);
+  return (frame) => operand.in(frame);
+}
+
+function constantOf(node: Expression, scope: Scope): Value | undefined {
+  if (node.kind === "literal") return node.type === "bool" ? node.value !== 0 : node.value;
+  if (node.kind === "label") return node.name;
+  if (node.kind === "name") return scope.special?.(node, scope) ? undefined : scope.constants.get(node.name);
+  const negated = node.kind === "unary" && node.operator === "-" && node.operands[0];
+  return negated && negated.kind === "literal" && negated.type !== "bool" ? 0 - negated.value : undefined;
+}
+
+function compileOperation(node: Expression, scope: Scope): Evaluate {
   const special = scope.special?.(node, scope);
   if (special) return special;
   switch (node.kind) {
-    case "literal":
-      return constant(node.type === "bool" ? node.value !== 0 : node.value);
-    case "label":
-      return constant(node.name);
     case "name":
-      if (scope.constants.has(node.name)) return constant(scope.constants.get(node.name)!);
       throw new InputError(`${quoted(node.name)} is not defined here; a string needs double quotes`, node.at);
     case "member":
       return compileAttribute(node, scope);
@@ -39,8 +50,8 @@ export function compileValue(node: Expression, scope: Scope): Evaluate {
       return compileBinary(node.operator, ...node.operands, scope);
     case "conditional": {
       const test = compileTest(node.operands[0], scope);
-      const [ifTrue, ifFalse] = node.operands.slice(1).map((operand) => compileValue(operand, scope));
-      return (frame) => (test(frame) ? ifTrue(frame) : ifFalse(frame));
+      const [ifTrue, ifFalse] = node.operands.slice(1).map((operand) => compileOperand(operand, scope));
+      return (frame) => (test(frame) ? ifTrue.in(frame) : ifFalse.in(frame));
     }
     case "call":
       return compileCall(node, scope);
@@ -116,10 +127,6 @@ const isOwn = ({ operands: [owner] }: Node<"member">): boolean => (owner as Node
 
 const ZERO: Expression = { kind: "literal", type: "int", value: 0 };
 
-function constant(value: Value): Evaluate {
-  return () => value;
-}
-
 function numberOf(value: Value | undefined, { at }: Expression): number {
   if (typeof value === "number") return value;
   throw new InputError(`expected a number, but found ${value === undefined ? "no such attribute" : spelt(value)}`, at);
@@ -155,19 +162,19 @@ function compileBinary(operator: BinaryOperator, first: Expression, second: Expr
     const [left, right] = [compileTest(first, scope), compileTest(second, scope)];
     return operator === "&&" ? (frame) => left(frame) && right(frame) : (frame) => left(frame) || right(frame);
   }
-  const [left, right] = [compileValue(first, scope), compileValue(second, scope)];
+  const [left, right] = [compileOperand(first, scope), compileOperand(second, scope)];
   if (operator === "==" || operator === "!=") {
     const equal = operator === "==";
     return (frame) => {
-      const one = left(frame);
-      const other = right(frame);
+      const one = left.in(frame);
+      const other = right.in(frame);
       return one !== undefined && other !== undefined && (one === other) === equal;
     };
   }
   const code = NUMERIC.indexOf(operator);
   return (frame) => {
-    const one = left(frame);
-    const other = right(frame);
+    const one = left.in(frame);
+    const other = right.in(frame);
     if (typeof one === "number" && typeof other === "number") return calculate(code, one, other);
     if (one === undefined || other === undefined) return "+-*/".includes(operator) ? undefined : false;
     return calculate(code, numberOf(one, first), numberOf(other, second));
@@ -204,10 +211,10 @@ function compileCall(node: Node<"call">, scope: Scope): Evaluate {
   if (!Object.hasOwn(functions, name)) throw new InputError(`there is no function ${quoted(name)} here`, at);
   const apply = functions[name];
   needs(apply.length);
-  const [first, second = constant(0)] = operands.map((operand) => compileValue(operand, scope));
+  const [first, second] = [...operands, ZERO].map((operand) => compileOperand(operand, scope));
   return (frame) => {
-    const one = first(frame);
-    const other = second(frame);
+    const one = first.in(frame);
+    const other = second.in(frame);
     return one === undefined || other === undefined ? undefined : apply(numberOf(one, node), numberOf(other, node));
   };
 }

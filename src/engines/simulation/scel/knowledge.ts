@@ -2,9 +2,9 @@
 import { InputError } from "../../../base/errors.js";
 import type { Expression } from "../../../base/expression.js";
 import type { Location } from "../../../base/report.js";
-import { compileTest, compileValue, type Test } from "./expressions.js";
+import { compileOperand, compileTest, type Test } from "./expressions.js";
 import { compileReasoner, type Reason } from "./reasoner.js";
-import { declarationScope, type Evaluate, type Scope, valuesOf, withVariable } from "./scope.js";
+import { declarationScope, type Operand, type Scope, valuesOf, withVariable } from "./scope.js";
 import type { Rule, ScelSystem, Template, Term } from "./system.js";
 import { type Component, Declared, type Frame, sameValues, spend, type Value } from "./values.js";
 
@@ -18,7 +18,7 @@ export interface Matcher {
 
 export interface TupleMaker {
   name: number;
-  fields: Evaluate[];
+  fields: Operand[];
 }
 
 interface CompiledRule {
@@ -41,14 +41,14 @@ export function compileTemplate(template: Template, outer: Scope, bound = new Se
       return { expected: undefined, ...scope.variables.get(field.name)! };
     }
     const actual: Expression = field.kind === "binder" ? { kind: "name", name: field.name } : field;
-    return { expected: compileValue(actual, { ...scope, draws: false }), slot: -1, process: false };
+    return { expected: compileOperand(actual, { ...scope, draws: false }), slot: -1, process: false };
   });
   const matches = (frame: Frame, tuple: Value[]): boolean => {
     if (tuple.length !== fields.length) return false;
     for (let index = 0; index < fields.length; index++) {
       const { expected, slot, process } = fields[index];
       const value = tuple[index];
-      if (expected ? expected(frame) !== value : (typeof value === "object") !== process) return false;
+      if (expected ? expected.in(frame) !== value : (typeof value === "object") !== process) return false;
       if (!expected) frame.variables[slot] = value;
     }
     return true;
@@ -57,7 +57,7 @@ export function compileTemplate(template: Template, outer: Scope, bound = new Se
 }
 
 export function compileTuple({ name, operands }: Term, scope: Scope): TupleMaker {
-  return { name: scope.tupleName(name), fields: operands.map((operand) => compileValue(operand, scope)) };
+  return { name: scope.tupleName(name), fields: operands.map((operand) => compileOperand(operand, scope)) };
 }
 
 export function tuplesOf(makers: TupleMaker[], frame: Frame): Value[][] {

@@ -3,10 +3,11 @@
 import { InputError } from "../../../base/errors.js";
 import { DEADLOCK, type Event, type Simulator } from "../simulator.js";
 import { compileValue, compileWhole } from "./expressions.js";
+import { Moves, offersOf, survive } from "./moves.js";
 import { ProcessCompiler } from "./processes.js";
 import { declarationScope, type Evaluate, type Scope } from "./scope.js";
 import type { ScelSystem, Start } from "./system.js";
-import { type Component, Declared, type Frame, type Offer, spelt, type Thread, type Value } from "./values.js";
+import { type Component, Declared, type Frame, type Offer, spelt, type Value } from "./values.js";
 
 const MOST_THREADS = 100_000;
 
@@ -17,7 +18,7 @@ export interface RandomSource {
 
 /** Its constructor throws InputError for a system that makes no sense. */
 export class ScelMachine implements Simulator {
-  private readonly frame: Frame;
+  private frame: Frame;
   private readonly tupleNames = new Map<string, number>();
   private readonly observations = new Declared<Evaluate>("observation");
   private readonly starts: (() => void)[];
@@ -26,31 +27,13 @@ export class ScelMachine implements Simulator {
   private turn = 0;
   private roundHasMoved = true;
 
-  // The possible steps of the component whose turn it is. The arrays are used again, and valid below `moves`.
-  private moves = 0;
-  private readonly offers: Offer[] = [];
-  private readonly partners: (Component | undefined)[] = [];
-  private readonly tuples: (Value[] | undefined)[] = [];
-  private listing!: Offer;
-
-  private latest?: { offer: Offer; values: Value[] };
+  private moves = new Moves();
 
   constructor(
     system: ScelSystem,
     private readonly random: RandomSource,
   ) {
-    const nobody: Component = { id: "", tuples: [], published: [], threads: [], stuck: false };
-    this.frame = {
-      variables: [],
-      self: nobody,
-      that: nobody,
-      components: [],
-      byId: new Map(),
-      fluents: [],
-      work: 0,
-      freshIds: 0,
-      random: random.uniform,
-    };
+    this.frame = emptyFrame(random);
     const scope = this.globalScope(system);
     const compiler = new ProcessCompiler(system, scope, this.tupleNames);
     this.starts = system.starts.map((start) => this.compileStart(start, compiler, scope));
@@ -61,7 +44,9 @@ export class ScelMachine implements Simulator {
 
   reset(seed: number): void {
     this.random.startStream(seed, 0);
-    Object.assign(this.frame, { components: [], byId: new Map(), freshIds: 0 });
+    // What every step writes to is made anew: writes to young objects cost the garbage collector far less.
+    this.frame = emptyFrame(this.random);
+    this.moves = new Moves();
     for (const start of this.starts) start();
     this.order = [];
     this.turn = 0;
@@ -74,19 +59,16 @@ export class ScelMachine implements Simulator {
       this.startRound();
       if (this.order.length === 0) return false;
     }
-    const { frame } = this;
+    const { frame, moves } = this;
     const component = (frame.self = this.order[this.turn++]);
-    this.moves = frame.work = 0;
-    this.listMoves(component.threads);
-    component.stuck = this.moves === 0;
+    moves.count = frame.work = 0;
+    moves.list(frame, component.threads);
+    component.stuck = moves.count === 0;
     if (component.stuck) return { activity: DEADLOCK, component: component.id, end: undefined };
 
-    const move = this.moves === 1 ? 0 : Math.floor(frame.random() * this.moves);
-    const offer = this.offers[move];
-    frame.variables = offer.variables;
-    this.latest = { offer, values: offer.prefix.perform(frame, this.partners[move]!, this.tuples[move]!) };
-    if (component.threads.at(-1) === offer) component.threads.pop();
-    else component.threads = without(component.threads, offer)!;
+    const offer = moves.take(frame);
+    if (component.threads[component.threads.length - 1] === offer) component.threads.pop();
+    else survive(offer, component.threads, false, (component.threads = []));
     const { threads } = component;
     offer.prefix.next(frame, threads);
     if (threads.length > MOST_THREADS) {
@@ -111,8 +93,8 @@ export class ScelMachine implements Simulator {
       name === "id" ? [] : self.tuples[number].map((tuple) => `${name}(${tuple.map(spelt).join(", ")})`),
     );
     const tell = ({ prefix }: Offer): string => `${prefix.text} (line ${prefix.at.line})`;
-    const doing = self.stuck ? `waits at ${offersOf(self.threads).map(tell).join(" or ")}` : tell(this.latest!.offer);
-    const values = self.stuck ? "" : this.latest!.values.map(spelt).join(", ");
+    const doing = self.stuck ? `waits at ${offersOf(self.threads).map(tell).join(" or ")}` : tell(this.moves.taken!);
+    const values = self.stuck ? "" : this.moves.values.map(spelt).join(", ");
     return `${doing}${values && ` with ${values}`}; knows ${knowledge.join(" ") || "nothing"}`;
   }
 
@@ -128,10 +110,10 @@ export class ScelMachine implements Simulator {
   }
 
   private compileStart({ id, count, type }: Start, compiler: ProcessCompiler, scope: Scope): () => void {
-    const { frame } = this;
     const create = compiler.creation(type, { ...declarationScope(scope, ["index"]), draws: true });
-    const copies = count ? compileWhole(count, scope)(frame) : 1;
+    const copies = count ? compileWhole(count, scope)(this.frame) : 1;
     return () => {
+      const { frame } = this;
       for (let index = 1; index <= copies; index++) {
         frame.work = 0;
         frame.variables = [index];
@@ -142,50 +124,20 @@ export class ScelMachine implements Simulator {
 
   // A component whose processes have all ended takes no turn. Its knowledge stays within reach of the others.
   private startRound(): void {
-    const order: Component[] = [];
-    for (const component of this.frame.components) {
-      if (component.threads.length === 0) continue;
-      const place = Math.floor(this.frame.random() * order.push(component));
-      order[order.length - 1] = order[place];
-      order[place] = component;
+    const order = this.frame.components.filter(({ threads }) => threads.length > 0);
+    for (let last = order.length - 1; last > 0; last--) {
+      const place = Math.floor(this.frame.random() * (last + 1));
+      const component = order[place];
+      order[place] = order[last];
+      order[last] = component;
     }
     this.order = order;
     this.turn = 0;
     this.roundHasMoved = false;
   }
-
-  private listMoves(threads: Thread[]): void {
-    for (const thread of threads) {
-      if (thread.alternatives) {
-        for (const alternative of thread.alternatives) this.listMoves(alternative);
-      } else {
-        this.listing = thread;
-        this.frame.variables = thread.variables;
-        thread.prefix.list(this.frame, this.addMove);
-      }
-    }
-  }
-
-  private readonly addMove = (partner?: Component, tuple?: Value[]): void => {
-    this.offers[this.moves] = this.listing;
-    this.partners[this.moves] = partner;
-    this.tuples[this.moves++] = tuple;
-  };
 }
 
-// The threads that go on once `offer` is taken, which resolves every choice around it; undefined if it is not there.
-function without(threads: Thread[], offer: Offer): Thread[] | undefined {
-  for (let index = 0; index < threads.length; index++) {
-    const thread = threads[index];
-    let rest: Thread[] | undefined = thread === offer ? [] : undefined;
-    if (thread.alternatives) for (const alternative of thread.alternatives) rest ??= without(alternative, offer);
-    if (!rest) continue;
-    for (const other of threads) if (other !== thread) rest.push(other);
-    return rest;
-  }
-  return undefined;
-}
-
-function offersOf(threads: Thread[]): Offer[] {
-  return threads.flatMap((thread) => (thread.alternatives ? thread.alternatives.flatMap(offersOf) : [thread]));
+function emptyFrame({ uniform }: RandomSource): Frame {
+  const nobody: Component = { id: "", tuples: [], published: [], threads: [], stuck: false };
+  return { variables: [], self: nobody, that: nobody, components: [], byId: new Map(), fluents: [], work: 0, freshIds: 0, random: uniform };
 }

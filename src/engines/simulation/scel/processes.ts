@@ -2,7 +2,7 @@
 import { InputError } from "../../../base/errors.js";
 import type { Location } from "../../../base/report.js";
 import { quoted } from "../../../base/wording.js";
-import { compileSelection, compileTest, compileValue, type Selection } from "./expressions.js";
+import { compileOperand, compileSelection, compileTest, compileValue, type Selection } from "./expressions.js";
 import { compileTemplate, compileTuple, Knowledge, type TupleMaker, tuplesOf, withdraw } from "./knowledge.js";
 import { declarationScope, type Scope, valuesOf, withVariable } from "./scope.js";
 import type { Action, Process, ScelSystem, Target, Term } from "./system.js";
@@ -64,7 +64,7 @@ export class ProcessCompiler {
   /** Compiles the making of a component of some type. */
   creation(type: Term, scope: Scope): (frame: Frame, id: Value) => void {
     const blueprint = this.blueprints.use(type);
-    const operands = type.operands.map((operand) => compileValue(operand, { special: this.scope.special, ...scope }));
+    const operands = type.operands.map((operand) => compileOperand(operand, { special: this.scope.special, ...scope }));
     const idName = scope.tupleName("id");
     return (frame, id) => {
       const { self, variables } = frame;
@@ -99,7 +99,7 @@ export class ProcessCompiler {
         const { text, at } = process.action;
         const [{ activity, list, perform }, inner] = this.action(process.action, scope);
         const prefix: Prefix = { activity, text, at, list, perform, next: this.process(process.next, inner) };
-        return ({ variables }, threads) => threads.push({ alternatives: undefined, prefix, variables });
+        return ({ variables }, threads) => threads.push({ parts: undefined, prefix, variables });
       }
       case "parallel": {
         const parts = process.parts.map((part) => this.process(part, scope));
@@ -110,13 +110,13 @@ export class ProcessCompiler {
       case "choice": {
         const parts = process.parts.map((part) => this.process(part, scope));
         return (frame, threads) => {
-          const alternatives: Thread[][] = [];
+          const alternatives: Thread[] = [];
           for (const part of parts) {
-            const alternative: Thread[] = [];
-            part(frame, alternative);
-            if (alternative.length > 0) alternatives.push(alternative);
+            const before = alternatives.length;
+            part(frame, alternatives);
+            if (alternatives.length > before + 1) alternatives.push({ parts: alternatives.splice(before), exclusive: false });
           }
-          if (alternatives.length > 0) threads.push({ alternatives });
+          if (alternatives.length > 0) threads.push({ parts: alternatives, exclusive: true });
         };
       }
       case "if": {
@@ -146,7 +146,7 @@ export class ProcessCompiler {
       };
     }
     const definition = this.definitions.use(call);
-    const operands = call.operands.map((operand) => compileValue(operand, scope));
+    const operands = call.operands.map((operand) => compileOperand(operand, scope));
     return (frame, threads) =>
       enter(frame, threads, definition.unfold, valuesOf(operands, frame, definition.slots.count));
   }
@@ -187,9 +187,13 @@ export class ProcessCompiler {
       return values;
     };
     if (target.kind !== "predicate") {
+      const list: Prefix["list"] =
+        target.kind === "self"
+          ? (frame, found) => found.add(frame.self)
+          : (frame, found) => partners(frame, (partner) => found.add(partner));
       return {
         activity,
-        list: partners,
+        list,
         perform: (frame, partner) => deliver(frame, partner, valuesOf(fields, frame)),
       };
     }
@@ -204,14 +208,14 @@ export class ProcessCompiler {
   }
 }
 
-const always: Prefix["list"] = (_, found) => found();
+const always: Prefix["list"] = (_, found) => found.add();
 
 function compileRetrieval(action: Extract<Action, { template: object }>, scope: Scope): [Behaviour, Scope] {
   const [{ name, matches }, inner] = compileTemplate(action.template, scope);
   const partners = compileTarget(action.target, scope);
   const prefix = ACTIVITY_PREFIXES[action.target.kind];
   const listAt = (frame: Frame, found: Parameters<Prefix["list"]>[1], partner = frame.self): void => {
-    for (const tuple of partner.tuples[name]) if (matches(frame, tuple)) found(partner, tuple);
+    for (const tuple of partner.tuples[name]) if (matches(frame, tuple)) found.add(partner, tuple);
   };
   const behaviour: Behaviour = {
     activity: `${prefix}getAND${prefix}qry`,

@@ -2,7 +2,7 @@
 // through a distribution over states, and the one most likely to end in the goal wins.
 import { InputError } from "../../../base/errors.js";
 import type { Location } from "../../../base/report.js";
-import { compileNumber, compileTest, compileValue, compileWhole, type Test } from "./expressions.js";
+import { compileNumber, compileOperand, compileTest, compileValue, compileWhole, type Test } from "./expressions.js";
 import { Fluents } from "./fluents.js";
 import { declarationScope, type Scope, valuesOf, withVariable } from "./scope.js";
 import type { PlanAction, Program, Reasoner } from "./system.js";
@@ -59,12 +59,14 @@ export function compileReasoner(reasoner: Reasoner, scope: Scope): Reason {
 }
 
 function keyOf(state: Value[], at: Location): string {
-  let key = "";
-  for (const value of state) {
-    if (typeof value === "object") throw new InputError("a fluent cannot hold a process", at);
-    key += typeof value === "boolean" ? (value ? "T" : "F") : `${spelt(value)},`;
-  }
-  return key;
+  if (state.some((value) => typeof value === "object")) throw new InputError("a fluent cannot hold a process", at);
+  // Most fluents are booleans or small counts, which take one character each.
+  const codes = state.map((value) => (typeof value === "boolean" ? Number(value) : isSmall(value) ? value + 2 : NaN));
+  return codes.includes(NaN) ? `\uffff${state.map(spelt).join()}` : String.fromCharCode(...codes);
+}
+
+function isSmall(value: Value): value is number {
+  return typeof value === "number" && (value & 127) === value;
 }
 
 class Planner {
@@ -133,7 +135,7 @@ class Planner {
     switch (program.kind) {
       case "do": {
         const { transform, event } = this.actions.use(program);
-        const operands = program.operands.map((operand) => compileValue(operand, scope));
+        const operands = program.operands.map((operand) => compileOperand(operand, scope));
         return (frame, { belief, first, rest }) => {
           const values = (frame.variables = valuesOf(operands, frame));
           const planned = first ?? (event ? undefined : [program.name, ...values]);

@@ -4,6 +4,19 @@ import type { Frame, Value } from "./values.js";
 /** Gives undefined only in a predicate, for an attribute that is not published. */
 export type Evaluate = (frame: Frame) => Value | undefined;
 
+/** A compiled expression. Most are variables or constants, which are read here without the cost of calling a closure. */
+export class Operand {
+  constructor(
+    private readonly slot: number,
+    private readonly constant: Value | undefined,
+    private readonly evaluate: Evaluate | undefined,
+  ) {}
+
+  in(frame: Frame): Value | undefined {
+    return this.evaluate ? this.evaluate(frame) : this.slot < 0 ? this.constant : frame.variables[this.slot];
+  }
+}
+
 /** What the names in an expression mean, and what the expression may do. */
 export interface Scope {
   /** The variables in sight, with their slots. */
@@ -44,8 +57,8 @@ function blankValues(size: number): Value[] {
 const NO_VALUES: Value[] = [""].slice(1);
 
 /** Evaluates each of a list into a new array with room for `size` values. */
-export function valuesOf(operands: Evaluate[], frame: Frame, size = operands.length): Value[] {
+export function valuesOf(operands: Operand[], frame: Frame, size = operands.length): Value[] {
   const values = blankValues(size);
-  for (let index = 0; index < operands.length; index++) values[index] = operands[index](frame)!;
+  for (let index = 0; index < operands.length; index++) values[index] = operands[index].in(frame)!;
   return values;
 }

@@ -15,11 +15,11 @@ export interface Closure {
 /** Adds the threads that a process starts with, unfolding its calls and conditions. */
 export type Unfold = (frame: Frame, threads: Thread[]) => void;
 
-/** A process that waits to act. Each alternative of a choice is a parallel composition. */
-export type Thread = Offer | { alternatives: Thread[][] };
+/** A process that waits to act. A group is a choice if it is `exclusive`, and otherwise parallel. */
+export type Thread = Offer | { parts: Thread[]; exclusive: boolean };
 
 export interface Offer {
-  alternatives: undefined;
+  parts: undefined;
   prefix: Prefix;
   /** Shared by all threads of one call: each binder has a slot of its own, and acts at most once. */
   variables: Value[];
@@ -31,7 +31,7 @@ export interface Prefix {
   text: string;
   at: Location;
   /** Reports each way in which the action can happen now. */
-  list(frame: Frame, found: (partner?: Component, tuple?: Value[]) => void): void;
+  list(frame: Frame, found: { add(partner?: Component, tuple?: Value[]): void }): void;
   /** Does it in one of those ways, and gives the values that it wrote, read or made. */
   perform(frame: Frame, partner: Component, tuple: Value[]): Value[];
   next: Unfold;
