@@ -32,8 +32,8 @@ export function programSimulator([command, ...args]: string[], options: ProgramO
       return program;
     },
     release() {
-      for (const program of programs) program.close(false);
-      programs.clear();
+      for (const program of [...programs].filter(({ busy }) => !busy)) program.close(false);
+      for (const program of programs) if (program.stopped) programs.delete(program);
     },
   };
 }
@@ -45,6 +45,7 @@ export function moduleSimulator(path: string, options?: ProgramOptions): OwnSimu
 
 class Program implements Connection {
   busy = false;
+  stopped = false;
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;
   private text = "";
   private failure?: string;
@@ -89,6 +90,7 @@ class Program implements Connection {
   close(inOrder: boolean): void {
     this.busy = !inOrder;
     if (inOrder) return;
+    this.stopped = true;
     this.fail("it was stopped");
     this.child.stdin.destroy();
     this.child.stdout.destroy();

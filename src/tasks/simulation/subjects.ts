@@ -54,6 +54,7 @@ function sideBySide(width: number): Executor {
     width,
     async *run<Output>(jobs: Iterable<Job> | AsyncIterable<Job>, context: Context): AsyncIterable<Output> {
       const running: Promise<unknown>[] = [];
+      try {
       for await (const job of jobs) {
         const output = handleJob(job, context);
         // A failure counts only when its turn comes.
@@ -61,6 +62,9 @@ function sideBySide(width: number): Executor {
         if (running.push(output) === width) yield (await running.shift()) as Output;
       }
       for (const output of running) yield (await output) as Output;
+} finally {
+ await Promise.allSettled(running);
+}
     },
   };
 }

@@ -42,7 +42,7 @@ export function intervalOf(tally: Tally, alpha: number): Interval {
   const { count, mean, least, greatest } = tally;
   if (tally.binary) return clopperPearson(Math.round(mean * count), count, alpha);
   const unseen = unseenChance(count, alpha);
-  if (least === greatest) return [mean - unseen, mean + unseen];
+  if (least === greatest && count > 1) return [mean - unseen, mean + unseen];
   const half = studentHalfWidth(tally, alpha);
   const stretch = unseen * (greatest - mean - (mean - least));
   return [mean - half + Math.min(0, stretch), mean + half + Math.max(0, stretch)];

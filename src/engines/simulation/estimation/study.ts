@@ -1,4 +1,3 @@
-import type { Job } from "../../../runtime/executor.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Estimand, QueryProgram } from "../query.js";
 import type { Recorder } from "../runs/drive.js";
@@ -28,19 +27,4 @@ export interface Study {
 
 export function experimentOf({ simulation, program, seed, stream }: Study, estimands: Estimand[]): Experiment {
   return { simulation, program, seed, stream, entries: estimands.map(({ entry }) => entry) };
-}
-
-/** The outputs of jobs in order: from the Executor if they are `many`, and otherwise from `handle` on this thread. */
-export async function* outputsOf<Input, Output>(
-  { context, recorder }: Study,
-  kind: string,
-  inputs: Iterable<Input>,
-  handle: (input: Input, context: Context, recorder?: Recorder) => Promise<Output>,
-  many: boolean,
-): AsyncIterable<Output> {
-  function* jobs(): Iterable<Job> {
-    for (const input of inputs) yield { kind, input };
-  }
-  if (many && !recorder && context.executor.width > 1) yield* context.executor.run<Output>(jobs(), context);
-  else for (const input of inputs) yield await handle(input, context, recorder);
 }

@@ -1,11 +1,11 @@
 import type { Expression } from "../../../base/expression.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Workspace } from "../../../runtime/workspace.js";
-import type { ChainExports } from "../../chains/compile/model.js";
+import type { WalkExports } from "../../chains/sampling/tables.js";
 import type { Drive, Tracker } from "./drive.js";
 
 /** The exports of assembly/simulate, where each is described. */
-export interface Kernel extends ChainExports {
+export interface Kernel extends WalkExports {
   startStream(seed: number, stream: number): void;
   /** `original` is the function without the loader's wrapper. */
   uniform: { original: () => number };
@@ -20,7 +20,6 @@ export interface Kernel extends ChainExports {
   nextRequest(longRun: boolean): number;
   earlierSteps: WebAssembly.Global;
   idleSteps: WebAssembly.Global;
-  placeWalk(timed: boolean, states: number, observations: number): void;
   serveChain(longRun: boolean, work: number, cost: number): number;
   beginChainRun(seed: number): void;
   stepChain(): number;

@@ -23,7 +23,7 @@ export interface Experiment {
   stream: number;
   /** Takes the place of every run's own seed. */
   replays?: number;
-  /** Walks a chain by its tables, if it is small. That is faster, but a seed then gives another run than its replay. */
+  /** Walks a chain by its tables. That is faster, but a seed then gives another run than its replay. */
   tabled?: boolean;
 }
 
@@ -113,7 +113,7 @@ export class Runner {
     this.kernel.startRuns(cells.byteOffset, lists, first, count, stepLimit);
     await this.serve(false);
     await this.finishRun();
-    return this.experiment.entries.map((_, index) => tallyFrom(cells.subarray(TALLY_CELLS * index)));
+    return this.experiment.entries.map((_, index) => tallyFrom(cells.subarray(TALLY_CELLS * index), !this.experiment.tabled));
   }
 
   /** Begins a run over which the entries are integrated. End the last with `finishRun`. */
@@ -144,12 +144,12 @@ export class Runner {
   }
 
   private async serve(longRun: boolean): Promise<void> {
-    const { drive, explaining } = this.running;
+    const { drive, explaining = (run) => run() } = this.running;
     const serveChain = (): number =>
       this.kernel.serveChain(longRun, CHAIN_STEPS_AT_ONCE, this.experiment.entries.length);
     for (let finished = false; !finished;) {
       try {
-        finished = drive ? await this.serveSlice(drive, longRun) : explaining!(serveChain) === FINISHED;
+        finished = drive ? await this.serveSlice(drive, longRun) : explaining(serveChain) === FINISHED;
       } catch (error) {
         this.blame(error);
       }
@@ -181,6 +181,8 @@ export class Runner {
   // Steps are taken in batches, so a fault may lie some way past the last step that was counted.
   private blame(error: unknown): never {
     if (error instanceof LimitReached) throw error;
+    // An interrupt also reaches a simulator's process, whose exit is then no fault.
+    this.context.budget.check();
     const { seed = this.kernel.runSeed(), tracker } = this;
     const run = `${this.running.drive ? `after ${counted(tracker.steps, "step")} of` : "in"} the run with seed ${seed}`;
     const steps = tracker.steps + (this.running.drive ? STEPS_AT_ONCE : CHAIN_STEPS_AT_ONCE);

@@ -1,7 +1,13 @@
+import { InputError, LimitReached } from "../../../base/errors.js";
 import { allOf, anyOf, binary, type Expression, not, rewrite } from "../../../base/expression.js";
+import type { Context } from "../../../runtime/platform.js";
+import type { Chain } from "../../chains/chain.js";
 import { type RunningChain, startChain } from "../../chains/compile/model.js";
 import { deadlockCondition } from "../../chains/derived.js";
+import { buildChain } from "../../chains/exact/build.js";
+import { StateSpace } from "../../chains/exact/state-space.js";
 import { initialStates } from "../../chains/initial.js";
+import { MOST_TABLED, startOnTables } from "../../chains/sampling/tables.js";
 import { real } from "../../chains/types.js";
 import { type ChainSimulation, DEADLOCK, type Ending, type Simulator } from "../simulator.js";
 import { driveSimulator } from "./drive.js";
@@ -25,7 +31,18 @@ export async function startOnChain(simulation: ChainSimulation, setting: Setting
     setting.watched.map((test) => binary("!=", binary("*", rewrite(test, asReal), real(1)), real(0))),
   );
   const starts = initialStates(chain, context.budget);
-  void tabled;
+  if (tabled) {
+    const space = await StateSpace.build(chain, { starts }, context);
+    try {
+      const stuck = space.where(terminated);
+      const flags = Uint32Array.from(space.where(watched), (bit, state) => bit | (stuck[state] << 1));
+      const values = observations.map((observation) => space.tabulate(observation));
+      const kernel = startOnTables<Kernel>(space, values, flags, chain.kind === "ctmc", module, workspace, imports);
+      return { kernel, driveFor: () => undefined };
+    } finally {
+      space.matrix.close();
+    }
+  }
 
   const request = {
     steps: true,
@@ -43,6 +60,17 @@ export async function startOnChain(simulation: ChainSimulation, setting: Setting
       tracker.recorder && driveSimulator(stepByStep(simulation, running, setting.names), tracker, () => true),
     explaining: (run) => program.explaining(run),
   };
+}
+
+/** Gives nothing if the chain has more edges than `most` or than tables may, or a fault in a state that runs may miss. */
+export async function countEdges(chain: Chain, most: number, context: Context): Promise<number | undefined> {
+  const limits = { ...MOST_TABLED, mostEdges: Math.min(most, MOST_TABLED.mostEdges) };
+  try {
+    return (await buildChain(chain, { starts: initialStates(chain, context.budget), ...limits }, context)).edges;
+  } catch (error) {
+    if (error instanceof InputError || (error instanceof LimitReached && error.limit === "size")) return undefined;
+    throw error;
+  }
 }
 
 /** After the observations with these `names`, the chain has two more: whether it cannot go on, and is complete. */

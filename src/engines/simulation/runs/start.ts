@@ -8,7 +8,7 @@ import { driveSimulator } from "./drive.js";
 import type { Kernel, Setting, Started } from "./kernel.js";
 
 const unused = (): number => 0;
-const NO_CHAIN = { survey: unused, step: unused, observe: unused, listBranches: unused };
+const NO_CHAIN = { walk: unused, observe: unused, listBranches: unused };
 
 /** Starts the kernel on a simulation of any kind. */
 export async function startSimulation(simulation: Simulation, setting: Setting, tabled = false): Promise<Started> {
