@@ -40,7 +40,9 @@ async function* arena(): AsyncIterable<Row> {
     const options = { ...ONE_THREAD, samples, steps, const: { sensors } };
     const { seconds, value } = await timed(() => soundly.simulate(example("robots/arena.scel"), options), 1);
     const rate = (samples * steps) / seconds;
-    const [informed, normal] = value.results.map(({ interval }) => interval!.map((end) => Number(end).toFixed(1)).join(" to "));
+    const [informed, normal] = value.results.map(({ interval }) =>
+      interval!.map((end) => Number(end).toFixed(1)).join(" to "),
+    );
     yield {
       name: `robot arena, ${sensors} sensors`,
       seconds,
@@ -52,8 +54,12 @@ async function* arena(): AsyncIterable<Row> {
 
 async function besideCheck(count: number, steps: number, samples: number): Promise<Row> {
   const options = { ...ONE_THREAD, samples };
-  const checked = await timed(() => soundly.check(walkers(count), { ...options, property: [`P=? [ F<=${steps} "far" ]`] }));
-  const { seconds } = await timed(() => soundly.simulate(walkers(count), { ...options, property: [`E[ within(${steps}, "far") ]`] }));
+  const checked = await timed(() =>
+    soundly.check(walkers(count), { ...options, property: [`P=? [ F<=${steps} "far" ]`] }),
+  );
+  const { seconds } = await timed(() =>
+    soundly.simulate(walkers(count), { ...options, property: [`E[ within(${steps}, "far") ]`] }),
+  );
   return {
     name: `${samples} runs of up to ${steps} steps, ${101 ** count} states`,
     seconds,
@@ -66,7 +72,10 @@ async function besideCheck(count: number, steps: number, samples: number): Promi
 async function logging(): Promise<Row> {
   const heaps: number[] = [];
   const log = (): unknown => heaps.push(process.memoryUsage().heapUsed / 2 ** 20);
-  const { seconds } = await timed(() => soundly.simulate(walkers(4), { ...ONE_THREAD, samples: 1, steps: LOGGED_STEPS, log }), 1);
+  const { seconds } = await timed(
+    () => soundly.simulate(walkers(4), { ...ONE_THREAD, samples: 1, steps: LOGGED_STEPS, log }),
+    1,
+  );
   const quarter = heaps.length >> 2;
   const [early, late] = [heaps.slice(0, quarter), heaps.slice(-quarter)].map((part) => Math.min(...part));
   return {
@@ -80,15 +89,26 @@ async function logging(): Promise<Row> {
 async function ownModule(): Promise<Row> {
   const [samples, steps] = [100, 10_000];
   const options = { ...ONE_THREAD, samples, property: [`E[ at(${steps}, "queue") ]`] };
-  const { seconds } = await timed(() => soundly.simulate(soundly.moduleSimulator("examples/simulators/counter.mjs"), options), 1);
-  return { name: "a JavaScript module in a child process", seconds, figures: `${millions((samples * steps) / seconds)} steps a second` };
+  const { seconds } = await timed(
+    () => soundly.simulate(soundly.moduleSimulator("examples/simulators/counter.mjs"), options),
+    1,
+  );
+  return {
+    name: "a JavaScript module in a child process",
+    seconds,
+    figures: `${millions((samples * steps) / seconds)} steps a second`,
+  };
 }
 
 async function difference(): Promise<Row> {
   const logs: soundly.Input[] = [];
   for (const name of ["arena-bug", "arena"]) {
     let content = "";
-    await soundly.simulate(example(`robots/${name}.scel`), { ...ONE_THREAD, samples: 500, log: (text) => (content += text) });
+    await soundly.simulate(example(`robots/${name}.scel`), {
+      ...ONE_THREAD,
+      samples: 500,
+      log: (text) => (content += text),
+    });
     logs.push({ name: `${name}.csv`, content });
   }
   const { seconds } = await timed(() => soundly.diff(logs[0], logs[1]), 1);

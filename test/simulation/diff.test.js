@@ -28,15 +28,28 @@ describe("log against log", () => {
   });
 
   test("a difference names its cases, and is drawn by side", async () => {
-    const { findings, report } = await compared(csvOf([...times(500, "a b c"), "a c"]), csvOf([...times(400, "a b c"), ...times(100, "a b b c")]));
-    expect(withCode(findings, "removed")).toMatchObject([{ cases: ["c500"], message: expect.stringMatching(/may never have sampled/) }]);
+    const { findings, report } = await compared(
+      csvOf([...times(500, "a b c"), "a c"]),
+      csvOf([...times(400, "a b c"), ...times(100, "a b b c")]),
+    );
+    expect(withCode(findings, "removed")).toMatchObject([
+      { cases: ["c500"], message: expect.stringMatching(/may never have sampled/) },
+    ]);
     expect(withCode(findings, "added")[0].message).toMatch(/too frequent/);
     const only = report.figures.find(({ title }) => title === "Differences");
-    expect(only.edges.map(({ from, to, emphasis }) => `${from}${to} ${emphasis}`).sort()).toEqual(["ac removed", "bb added", "bc changed"]);
+    expect(only.edges.map(({ from, to, emphasis }) => `${from}${to} ${emphasis}`).sort()).toEqual([
+      "ac removed",
+      "bb added",
+      "bc changed",
+    ]);
   });
 
   test("stuck runs are flagged unasked, but make no difference between a log and itself", async () => {
-    const log = () => csvOf(["reset:S go:T deadlock:T", "reset:S win:Complete deadlock:Complete", "reset:S go:T noMoreStepsNecessary:T"], "state");
+    const log = () =>
+      csvOf(
+        ["reset:S go:T deadlock:T", "reset:S win:Complete deadlock:Complete", "reset:S go:T noMoreStepsNecessary:T"],
+        "state",
+      );
     const { report, findings, edges } = await compared(log(), log());
     expect(statusOf(report)).toBe(0);
     expect(withCode(findings, "stuck")[0]).toMatchObject({ cases: ["c0"], elements: ["T"] });
@@ -48,13 +61,17 @@ describe("log against log", () => {
     const first = csvOf(["reset:NONE a:p deadlock:q b:p a:q b:q", "reset:NONE a:q a:p b:q b:p"], "SCid");
     const second = csvOf(["reset:NONE a:q b:q a:p b:p"], "SCid");
     const { report, findings } = await compared(first, second);
-    expect(report.figures.map(({ title }) => title).filter((title) => title.startsWith("Component"))).toEqual(["Component q"]);
+    expect(report.figures.map(({ title }) => title).filter((title) => title.startsWith("Component"))).toEqual([
+      "Component q",
+    ]);
     expect(withCode(findings, "stuck")).toEqual([]);
   });
 
   test("a change in probability is found", async () => {
     const log = (approved) => csvOf([...times(approved, "ask yes"), ...times(400 - approved, "ask no")]);
-    expect(withCode((await compared(log(200), log(280))).findings, "changed-probability")[0].message).toMatch(/from 50% to 70%/);
+    expect(withCode((await compared(log(200), log(280))).findings, "changed-probability")[0].message).toMatch(
+      /from 50% to 70%/,
+    );
     expect((await compared(log(200), log(215))).verdict).toBe("holds");
   });
 
@@ -66,7 +83,9 @@ describe("log against log", () => {
     };
     let alarms = 0;
     for (let round = 0; round < 30; round++) {
-      const { verdict } = await compared(...[0, 1].map(() => csvOf(Array.from({ length: 20 }, trace))), { confidence: 0.9 });
+      const { verdict } = await compared(...[0, 1].map(() => csvOf(Array.from({ length: 20 }, trace))), {
+        confidence: 0.9,
+      });
       alarms += verdict === "violated";
     }
     expect(alarms).toBeLessThanOrEqual(5);
@@ -84,10 +103,17 @@ describe("log against a reference graph", () => {
   const text = `digraph { subgraph s { Idle; Busy; Done }
     Idle -> Busy [label="try,1"]; Idle -> Done [label="quit,1"]; Busy -> Done [label="win,1000"]; Busy -> Idle [label="undo,0.001"] }`;
   const graph = file("g.dot", text);
-  const log = () => csvOf([...times(50, "reset:Idle tryAction:Busy win:Done deadlock:Done"), "reset:Idle tryAction:Busy deadlock:Busy"], "state");
+  const log = () =>
+    csvOf(
+      [...times(50, "reset:Idle tryAction:Busy win:Done deadlock:Done"), "reset:Idle tryAction:Busy deadlock:Busy"],
+      "state",
+    );
 
   test("it tells blocked, never sampled and impossible apart, in either order", async () => {
-    for (const pair of [[log(), graph], [graph, log()]]) {
+    for (const pair of [
+      [log(), graph],
+      [graph, log()],
+    ]) {
       const { findings, edges } = await compared(...pair);
       expect(edges["Idle>tryAction>Busy"]).toEqual([51, "common"]);
       expect(findings.map(({ code, elements }) => `${code} ${elements}`).sort()).toEqual([
@@ -101,11 +127,17 @@ describe("log against a reference graph", () => {
 
   test("a log without states is compared by successive actions", async () => {
     const { edges } = await compared(csvOf(["try undo quit", "try win", "win"]), graph);
-    expect(Object.keys(edges).filter((key) => edges[key][1] !== "common").sort()).toEqual(["(start)>quit", "(start)>win", "undo>try"]);
+    expect(
+      Object.keys(edges)
+        .filter((key) => edges[key][1] !== "common")
+        .sort(),
+    ).toEqual(["(start)>quit", "(start)>win", "undo>try"]);
   });
 
   test("a graph of activities needs no start or end", async () => {
-    expect((await compared(csvOf(["a b", "b"]), file("g.gv", 'digraph { n [label="a"]; n -> b }'))).verdict).toBe("holds");
+    expect((await compared(csvOf(["a b", "b"]), file("g.gv", 'digraph { n [label="a"]; n -> b }'))).verdict).toBe(
+      "holds",
+    );
   });
 
   test("a broken graph is refused with its line, and mutants never crash", async () => {
@@ -117,12 +149,15 @@ describe("log against a reference graph", () => {
 });
 
 describe("log against a model", () => {
-  test.each(["claim.yawl", "order.yawl", "loan.pnml", "shipping.bpmn", "robots/arena.scel"])("%s allows its own runs", async (name) => {
-    const log = file("runs.xes", await logOf(example(name), { samples: 100, steps: 150, logFormat: "xes" }));
-    const { report } = await compared(log, example(name), { seed: 5 });
-    expect(report.results.find(({ property }) => property === "added-edges").value).toBe(0);
-    expect(report.results.find(({ property }) => property === "common-edges").value).toBeGreaterThan(3);
-  });
+  test.each(["claim.yawl", "order.yawl", "loan.pnml", "shipping.bpmn", "robots/arena.scel"])(
+    "%s allows its own runs",
+    async (name) => {
+      const log = file("runs.xes", await logOf(example(name), { samples: 100, steps: 150, logFormat: "xes" }));
+      const { report } = await compared(log, example(name), { seed: 5 });
+      expect(report.results.find(({ property }) => property === "added-edges").value).toBe(0);
+      expect(report.results.find(({ property }) => property === "common-edges").value).toBeGreaterThan(3);
+    },
+  );
 
   const chain = (high) =>
     file("m.pm", `dtmc module m x : [0..${high}]; [up] x<${high} -> (x'=x+1); [rare] x=1 -> (x'=0); endmodule`);
@@ -136,7 +171,9 @@ describe("log against a model", () => {
   });
 
   test("nothing is called impossible unless the whole model was searched", async () => {
-    const { findings, verdict } = await compared(csvOf(["up up rare up rare rare noMoreStepsNecessary"]), chain(2e9), { memory: 4 });
+    const { findings, verdict } = await compared(csvOf(["up up rare up rare rare noMoreStepsNecessary"]), chain(2e9), {
+      memory: 4,
+    });
     expect(findings.map(({ code }) => code)).toEqual(["unsettled"]);
     expect(verdict).toBe("unknown");
   });

@@ -28,7 +28,11 @@ describe("transient estimates", () => {
   });
 
   test("an event that was never seen is not 0 ± 0", async () => {
-    const { value, interval } = await ask(drawn(() => 0), X, { samples: 60, confidence: 0.95 });
+    const { value, interval } = await ask(
+      drawn(() => 0),
+      X,
+      { samples: 60, confidence: 0.95 },
+    );
     expect([value, interval[0]]).toEqual([0, 0]);
     expect(interval[1]).toBeCloseTo(1 - 0.025 ** (1 / 60), 9);
   });
@@ -40,14 +44,21 @@ describe("transient estimates", () => {
   });
 
   test("a time limit leaves a wider interval that is marked unknown", async () => {
-    const result = await ask(drawn((random) => random()), X, { delta: 1e-6, timeout: 0.3 });
+    const result = await ask(
+      drawn((random) => random()),
+      X,
+      { delta: 1e-6, timeout: 0.3 },
+    );
     expect(result).toMatchObject({ verdict: "unknown", reason: expect.stringMatching(/--timeout/) });
     expect(covers(result, 0.5)).toBe(true);
   });
 });
 
 describe("steady states", () => {
-  const flipping = file("m.pm", "dtmc module m x : [0..1]; [] x=0 -> 0.1:(x'=1) + 0.9:true; [] x=1 -> 0.3:(x'=0) + 0.7:true; endmodule");
+  const flipping = file(
+    "m.pm",
+    "dtmc module m x : [0..1]; [] x=0 -> 0.1:(x'=1) + 0.9:true; [] x=1 -> 0.3:(x'=0) + 0.7:true; endmodule",
+  );
   const timed = file("m.sm", "ctmc module m x : [0..1]; [] x=0 -> 1:(x'=1); [] x=1 -> 9:(x'=0); endmodule");
 
   test.each(["autoBM", "autoRD"])("%s covers the mean of a correlated chain", async (method) => {
@@ -59,7 +70,10 @@ describe("steady states", () => {
   });
 
   test("the warm-up outlasts a long transient, which is then left out", async () => {
-    const slow = numberProcess(() => 100, (x, random) => 0.9995 * x + 0.0005 * (random() - 0.5));
+    const slow = numberProcess(
+      () => 100,
+      (x, random) => 0.9995 * x + 0.0005 * (random() - 0.5),
+    );
     expect((await ask(slow, `autoWarmup(${X})`)).value).toBeGreaterThan(20_000);
   });
 
@@ -79,7 +93,11 @@ describe("steady states", () => {
 
   test("the diagnosis catches runs whose own levels are normally spread", async () => {
     const level = (random) => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-    const result = await ask(drawn((random) => level(random) / 10), `steady(${X})`, { delta: 0.05, seed: 3 });
+    const result = await ask(
+      drawn((random) => level(random) / 10),
+      `steady(${X})`,
+      { delta: 0.05, seed: 3 },
+    );
     expect(result.verdict).toBe("violated");
   });
 });
@@ -89,7 +107,11 @@ describe("comparisons", () => {
 
   test("Welch's test and its power agree with the textbook", () => {
     // Two groups of 64 with a standardised gap of 0.5 have the power 0.8015 at the level 0.05.
-    const { pValue, power } = welch({ mean: 0, variance: 1 / 64, count: 64 }, { mean: 1.979 / 32 ** 0.5, variance: 1 / 64, count: 64 }, 0.05);
+    const { pValue, power } = welch(
+      { mean: 0, variance: 1 / 64, count: 64 },
+      { mean: 1.979 / 32 ** 0.5, variance: 1 / 64, count: 64 },
+      0.05,
+    );
     expect(pValue).toBeCloseTo(0.05, 4);
     expect(power(0.5)).toBeCloseTo(0.8015, 3);
     expect(power(0)).toBeCloseTo(0.05, 4);
@@ -99,7 +121,9 @@ describe("comparisons", () => {
     const rejections = async (shift) => {
       const all = [];
       for (let seed = 0; seed < 100; seed++) {
-        all.push((await ask(shifted, X, { againstConst: { shift }, samples: 50, confidence: 0.9, effect: 0.1, seed })).details);
+        all.push(
+          (await ask(shifted, X, { againstConst: { shift }, samples: 50, confidence: 0.9, effect: 0.1, seed })).details,
+        );
       }
       return { share: all.filter(({ differs }) => differs).length / 100, power: all[0].power };
     };
@@ -109,7 +133,11 @@ describe("comparisons", () => {
   });
 
   test("two events that were never seen do not differ by exactly 0", async () => {
-    const { interval, details } = await ask(drawn(() => 0), X, { againstConst: "a=1", samples: 50 });
+    const { interval, details } = await ask(
+      drawn(() => 0),
+      X,
+      { againstConst: "a=1", samples: 50 },
+    );
     expect(interval[1]).toBeGreaterThan(0.01);
     expect(details.differs).toBe(false);
   });

@@ -3,7 +3,10 @@ import { describe, expect, test } from "vitest";
 import { info } from "../../build/node.js";
 import { ask, file, generator, mutationsOf, numberProcess, run } from "./support.js";
 
-const counter = numberProcess(() => 0, (x) => x + 2);
+const counter = numberProcess(
+  () => 0,
+  (x) => x + 2,
+);
 const valueOf = async (query, options) => (await ask(counter, query, { samples: 2, ...options })).value;
 
 describe("MultiQuaTEx", () => {
@@ -21,27 +24,53 @@ describe("MultiQuaTEx", () => {
   ])("%s is %d", async (query, value) => expect(await valueOf(query)).toBe(value));
 
   test("a sweep goes from, by, to, with its end included", async () => {
-    const report = await run(counter, { properties: 'eval parametric(E[ at(t * 10, "x") ], E[ t ], t, 0.1, 0.1, 0.3);', samples: 2 });
+    const report = await run(counter, {
+      properties: 'eval parametric(E[ at(t * 10, "x") ], E[ t ], t, 0.1, 0.1, 0.3);',
+      samples: 2,
+    });
     expect(report.results.map(({ value }) => value)).toEqual([2, 4, 6, 0.1, 0.2, 0.3]);
     expect(report.figures[0].lines.map(({ points }) => points.length)).toEqual([3, 3]);
   });
 
   test("queries share their runs, which stop at the last point that is open", async () => {
     let steps = 0;
-    const counted = numberProcess(() => 0, () => ++steps);
-    await run(counted, { properties: 'eval parametric(E[ at(t, "x") ], t, 1, 1, 7); eval E[ at(3, "x") ];', samples: 10 });
+    const counted = numberProcess(
+      () => 0,
+      () => ++steps,
+    );
+    await run(counted, {
+      properties: 'eval parametric(E[ at(t, "x") ], t, 1, 1, 7); eval E[ at(3, "x") ];',
+      samples: 10,
+    });
     expect(steps).toBe(70);
   });
 
   test("sleeping and watching give what looking at every step gives", async () => {
-    const walk = numberProcess(() => 0, (x, random) => x + (random() < 0.5 ? 1 : -1));
-    const bounds = fc.array(fc.tuple(fc.constantFrom("steps", "time"), fc.constantFrom(">=", ">"), fc.integer({ min: -2, max: 60 }), fc.boolean()), { minLength: 1, maxLength: 12 });
+    const walk = numberProcess(
+      () => 0,
+      (x, random) => x + (random() < 0.5 ? 1 : -1),
+    );
+    const bounds = fc.array(
+      fc.tuple(
+        fc.constantFrom("steps", "time"),
+        fc.constantFrom(">=", ">"),
+        fc.integer({ min: -2, max: 60 }),
+        fc.boolean(),
+      ),
+      { minLength: 1, maxLength: 12 },
+    );
     const property = fc.asyncProperty(bounds, async (queries) => {
       const text = (argument) =>
-        queries.map(([clock, comparison, half, watches], index) => `
+        queries
+          .map(
+            ([clock, comparison, half, watches], index) => `
           f${index}(t) = if ${watches ? 's.rval("x") > 2 ||' : ""} s.rval("${clock}") ${comparison} t
-            then 100 * s.rval("steps") + s.rval("x") else # f${index}(${argument}) fi; eval E[ f${index}(${half / 2}) ];`).join("");
-      const [fast, plain] = await Promise.all(["t", "t + 0"].map((argument) => run(walk, { properties: text(argument), samples: 8 })));
+            then 100 * s.rval("steps") + s.rval("x") else # f${index}(${argument}) fi; eval E[ f${index}(${half / 2}) ];`,
+          )
+          .join("");
+      const [fast, plain] = await Promise.all(
+        ["t", "t + 0"].map((argument) => run(walk, { properties: text(argument), samples: 8 })),
+      );
       expect(fast.results).toHaveLength(queries.length);
       expect(fast.results).toEqual(plain.results);
     });
@@ -49,7 +78,8 @@ describe("MultiQuaTEx", () => {
   });
 
   test("a recursion that does not end meets a limit, and the other queries go on", async () => {
-    const properties = 'ever() = # ever(); spin() = spin(); eval E[ ever() ]; eval E[ spin() ]; eval E[ 1 / 0 ]; eval E[ 3 ];';
+    const properties =
+      "ever() = # ever(); spin() = spin(); eval E[ ever() ]; eval E[ spin() ]; eval E[ 1 / 0 ]; eval E[ 3 ];";
     const { results } = await run(counter, { properties, maxSteps: 500, samples: 5 });
     expect(results.map(({ verdict, value }) => verdict ?? value)).toEqual(["unknown", "unknown", "unknown", 3]);
     expect(results[0].reason).toMatch(/500 steps of the run with seed \d+.*--max-steps/);
@@ -79,7 +109,8 @@ describe("MultiQuaTEx", () => {
   });
 
   test("mutated queries are read or refused, and never crash", async () => {
-    const text = 'f(t, o) = if { s.rval(1) >= t } then -s.rval(o) * 2 else # f(t, o) fi;\neval parametric(E[ f(t, "x") ], t, 1, 2, 9);';
+    const text =
+      'f(t, o) = if { s.rval(1) >= t } then -s.rval(o) * 2 else # f(t, o) fi;\neval parametric(E[ f(t, "x") ], t, 1, 2, 9);';
     for (const properties of mutationsOf(text, 150)) {
       const { error } = await run(counter, { properties, samples: 1, maxSteps: 100 });
       expect(error?.message ?? "", properties).not.toMatch(/internal error/);

@@ -5,7 +5,9 @@ import { ask, casesOf, compared, covers, file, logOf, mutationsOf, run } from ".
 
 const scel = (text) => file("system.scel", text);
 const solo = (knows, process, rest = "") =>
-  scel(`component C { knows ${knows}; runs ${process}; }\nstart c: C;\nobserve out = sum(that.out, that.out == that.out);\n${rest}`);
+  scel(
+    `component C { knows ${knows}; runs ${process}; }\nstart c: C;\nobserve out = sum(that.out, that.out == that.out);\n${rest}`,
+  );
 const outcome = (model, samples = 1) => ask(model, 'E[ at(60, "out") ]', { samples });
 
 async function activitiesOf(model, component) {
@@ -44,26 +46,46 @@ describe("SCEL", () => {
     ["arithmetic reads the target's attribute", "put out(1) @ (that.n + 1 == 2)", 1, ["grput"]],
     ["an unpublished attribute compares false", "put out(1) @ (that.secret != 0 || that.secret == 1)", 0, ["grput"]],
     ["get takes from one other", "get gift(?x) @ (that.n == 2) . put out(x)", 2, ["grgetANDgrqry", "lput"]],
-    ["an id reaches unpublished tuples", 'qry secret(?x) @ "peer-3" . put out(x) @ "peer-1"', 3, ["ptpgetANDptpqry", "ptpput"]],
+    [
+      "an id reaches unpublished tuples",
+      'qry secret(?x) @ "peer-3" . put out(x) @ "peer-1"',
+      3,
+      ["ptpgetANDptpqry", "ptpput"],
+    ],
     ["put to a missing id blocks", 'put out(1) @ "nobody"', 0, ["deadlock"]],
-    ["fresh and new make a component", "fresh ?id . new id: Peer(9) . get gift(?x) @ id . put out(x)", 9, ["freshn", "newc", "ptpgetANDptpqry", "lput"]],
+    [
+      "fresh and new make a component",
+      "fresh ?id . new id: Peer(9) . get gift(?x) @ id . put out(x)",
+      9,
+      ["freshn", "newc", "ptpgetANDptpqry", "lput"],
+    ],
   ])("%s", async (_, process, value, activities) => {
     expect((await outcome(network(process), 10)).value).toBe(value);
     expect(await activitiesOf(network(process), "main")).toEqual(activities);
   });
 
   test("each component acts once a round, in a new order, and a stuck one logs deadlock", async () => {
-    const model = scel(`process P = put a . get a . P; component A { runs P; } component B { runs get a; } start a[2]: A; start b: B;`);
+    const model = scel(
+      `process P = put a . get a . P; component A { runs P; } component B { runs get a; } start a[2]: A; start b: B;`,
+    );
     const [events] = casesOf(await logOf(model, { samples: 1, steps: 300 })).values();
     expect([events[0].activity, events.at(-1).activity]).toEqual(["reset", "noMoreStepsNecessary"]);
-    const rounds = Array.from({ length: 100 }, (_, round) => events.slice(1 + 3 * round, 4 + 3 * round).map(({ component }) => component));
+    const rounds = Array.from({ length: 100 }, (_, round) =>
+      events.slice(1 + 3 * round, 4 + 3 * round).map(({ component }) => component),
+    );
     expect(new Set(rounds.map((round) => round.toSorted().join()))).toEqual(new Set(["a-1,a-2,b"]));
     expect(new Set(rounds.map(String)).size).toBe(6);
-    expect(events.filter(({ component }) => component === "b").every(({ activity }) => activity === "deadlock")).toBe(true);
+    expect(events.filter(({ component }) => component === "b").every(({ activity }) => activity === "deadlock")).toBe(
+      true,
+    );
   });
 
   test("rules apply within the step, until none does", async () => {
-    const model = solo("n(0)", "put n(3) . put go", "rule go, n(?a), n(?b) when a < b -> down(b, 0); rule down(?n, ?s) when n > 0 -> down(n - 1, s + n); rule down(0, ?s) -> out(s);");
+    const model = solo(
+      "n(0)",
+      "put n(3) . put go",
+      "rule go, n(?a), n(?b) when a < b -> down(b, 0); rule down(?n, ?s) when n > 0 -> down(n - 1, s + n); rule down(0, ?s) -> out(s);",
+    );
     expect((await ask(model, 'E[ at(2, "out") ]', { samples: 1 })).value).toBe(6);
   });
 
@@ -82,7 +104,9 @@ describe("SCEL", () => {
   });
 
   test("mutated systems run or are refused, and never crash", async () => {
-    const text = readFileSync("examples/robots/arena.scel", "utf8").replace(/\/\/.*/g, "").replace(/\s+/g, " ");
+    const text = readFileSync("examples/robots/arena.scel", "utf8")
+      .replace(/\/\/.*/g, "")
+      .replace(/\s+/g, " ");
     for (const mutant of mutationsOf(text, 100)) {
       const { error } = await run(scel(mutant), { samples: 1, steps: 60 });
       expect(error?.message ?? "", mutant).not.toMatch(/internal error|Cannot read|not a function/);
@@ -92,7 +116,11 @@ describe("SCEL", () => {
 
 describe("the reasoner", () => {
   const choice = (domain, request = '"R"') =>
-    solo("z", `put reasoningRequest(${request}) . (get reasoningResult("none") . put out(-1) + get reasoningResult("done") . put out(-2) + get reasoningResult(?name, ?n) . put out(n))`, `reasoner ${domain}`);
+    solo(
+      "z",
+      `put reasoningRequest(${request}) . (get reasoningResult("none") . put out(-1) + get reasoningResult("done") . put out(-2) + get reasoningResult(?name, ?n) . put out(n))`,
+      `reasoner ${domain}`,
+    );
 
   test("it looks past a first action that is less likely to work", async () => {
     const routes = `R(risk) { fluent at = 0;
@@ -114,20 +142,28 @@ describe("the reasoner", () => {
   });
 
   test("it tells no plan from the empty plan", async () => {
-    expect((await outcome(choice("R { action a(n) when false; program a(1) + test(false); goal true; }"))).value).toBe(-1);
+    expect((await outcome(choice("R { action a(n) when false; program a(1) + test(false); goal true; }"))).value).toBe(
+      -1,
+    );
     expect((await outcome(choice("R { program nil; goal true; }"))).value).toBe(-2);
   });
 
   test("it refuses probabilities above 1, and a search without end", async () => {
-    await expect(outcome(choice("R { fluent x = 0; action a(n) -> 0.7: x = 1 | 0.7: x = 2; program a(1); goal true; }"))).rejects.toThrow(/more than 1/);
-    await expect(outcome(choice("R { action a(n); program for i in 1..9999999: a(i); goal true; }"))).rejects.toThrow(/at most 1000000 states/);
+    await expect(
+      outcome(choice("R { fluent x = 0; action a(n) -> 0.7: x = 1 | 0.7: x = 2; program a(1); goal true; }")),
+    ).rejects.toThrow(/more than 1/);
+    await expect(outcome(choice("R { action a(n); program for i in 1..9999999: a(i); goal true; }"))).rejects.toThrow(
+      /at most 1000000 states/,
+    );
   });
 });
 
 describe("the robot arena", () => {
   test("informed robots collide less, and less again with eight sensors", async () => {
     const collisions = async (sensors) =>
-      (await run(example("robots/arena.scel"), { steps: 5000, samples: 80, const: { sensors } })).results.map(({ interval }) => interval);
+      (await run(example("robots/arena.scel"), { steps: 5000, samples: 80, const: { sensors } })).results.map(
+        ({ interval }) => interval,
+      );
     const [[four, normal], [eight]] = [await collisions(4), await collisions(8)];
     expect(four[1]).toBeLessThan(normal[0]);
     expect(eight[1]).toBeLessThan(four[0]);
@@ -136,13 +172,19 @@ describe("the robot arena", () => {
   test("the log shows the bug, its seed replays it, and the fix removes it", async () => {
     const logs = [];
     for (const name of ["arena-bug", "arena"]) {
-      logs.push(file(`${name}.csv`, await logOf(example(`robots/${name}.scel`), { steps: 450, samples: 100, seed: 1 })));
+      logs.push(
+        file(`${name}.csv`, await logOf(example(`robots/${name}.scel`), { steps: 450, samples: 100, seed: 1 })),
+      );
     }
     const { edges, findings } = await compared(...logs);
     expect(edges["lput>deadlock"].slice(1)).toEqual([0, "first only"]);
     expect(findings.find(({ code }) => code === "deviating-components").elements).toEqual(["informed"]);
     const [seed] = findings.find(({ code }) => code === "stuck").cases;
-    const { figures } = await run(example("robots/arena-bug.scel"), { replay: Number(seed), steps: 450, follow: "informed" });
+    const { figures } = await run(example("robots/arena-bug.scel"), {
+      replay: Number(seed),
+      steps: 450,
+      follow: "informed",
+    });
     expect(figures[0].rows.at(-1).at(-1)).toMatch(/waits at get direction.*reasoningResult\("none"\)/);
   });
 });

@@ -11,8 +11,11 @@ const QUERIES = ['E[ at(150, "queue") ]', 'E[ within(40, "full") ]', 'E[ atTime(
 
 function moduleWith(step) {
   const path = join(scratchFolder(), "model.mjs");
-  writeFileSync(path, `let n, seed; export const reset = (s) => { n = 0; seed = s; }; export const observe = () => n;
-    export function step() { n++; ${step} }`);
+  writeFileSync(
+    path,
+    `let n, seed; export const reset = (s) => { n = 0; seed = s; }; export const observe = () => n;
+    export function step() { n++; ${step} }`,
+  );
   return moduleSimulator(path, { stepTimeout: step.includes("for (;;)") ? 2 : 30 });
 }
 
@@ -29,7 +32,9 @@ describe("a user's simulator", () => {
 
   test.skipIf(spawnSync("python3", ["--version"]).status !== 0)("may be written in Python", async () => {
     const program = programSimulator(["python3", "examples/simulators/counter.py"]);
-    expect(covers(await ask(program, 'E[ at(1, "queue") ]', { samples: 300, const: { arrival: 0.2 } }), 0.2)).toBe(true);
+    expect(covers(await ask(program, 'E[ at(1, "queue") ]', { samples: 300, const: { arrival: 0.2 } }), 0.2)).toBe(
+      true,
+    );
   });
 
   test.each([
@@ -49,8 +54,13 @@ describe("a user's simulator", () => {
   });
 
   test("may end, get stuck, and keep its own time", async () => {
-    const model = moduleWith('return n < 3 ? { activity: "=go,\\n", time: n / 4, state: "S" } : seed % 2 ? "deadlock" : false;');
-    const { results } = await run(model, { property: ['E[ at(99, "deadlock") ]', 'E[ at(99, "n") ]', 'E[ at(2, "time") ]'], samples: 200 });
+    const model = moduleWith(
+      'return n < 3 ? { activity: "=go,\\n", time: n / 4, state: "S" } : seed % 2 ? "deadlock" : false;',
+    );
+    const { results } = await run(model, {
+      property: ['E[ at(99, "deadlock") ]', 'E[ at(99, "n") ]', 'E[ at(2, "time") ]'],
+      samples: 200,
+    });
     expect(covers(results[0], 0.5)).toBe(true);
     expect(results.slice(1).map(({ value }) => value)).toEqual([3, 0.5]);
     expect(await logOf(model, { samples: 1 })).toContain(`"'=go,\n",0.25,,S`);
@@ -65,22 +75,36 @@ describe("a user's simulator", () => {
 });
 
 describe("chains and nets", () => {
-  const decay = file("m.sm", `ctmc const double r; module m x : [0..3] init 3; [fall] x>0 -> r*x : (x'=x-1); endmodule
-    label "gone" = x=0; rewards "left" true : 2*x; endrewards`);
+  const decay = file(
+    "m.sm",
+    `ctmc const double r; module m x : [0..3] init 3; [fall] x>0 -> r*x : (x'=x-1); endmodule
+    label "gone" = x=0; rewards "left" true : 2*x; endrewards`,
+  );
 
   test("a CTMC is observed by variable, label, expression and reward", async () => {
     const property = ["x", "gone", "x>0 & x<3", "left", "deadlock"].map((name) => `E[ atTime(1, "${name}") ]`);
     const { results } = await run(decay, { property, const: "r=0.5", samples: 20_000 });
     const alive = Math.exp(-0.5);
     const gone = (1 - alive) ** 3;
-    [3 * alive, gone, 1 - gone - alive ** 3, 6 * alive, gone].forEach((truth, index) => expect(covers(results[index], truth)).toBe(true));
+    [3 * alive, gone, 1 - gone - alive ** 3, 6 * alive, gone].forEach((truth, index) =>
+      expect(covers(results[index], truth)).toBe(true),
+    );
   });
 
-  const walk = file("m.pm", "dtmc module m x : [0..40] init 20; [] x>0 & x<40 -> 0.5:(x'=x+1) + 0.5:(x'=x-1); endmodule");
+  const walk = file(
+    "m.pm",
+    "dtmc module m x : [0..40] init 20; [] x>0 & x<40 -> 0.5:(x'=x+1) + 0.5:(x'=x-1); endmodule",
+  );
 
   test("the digits are the same on any number of threads, and right", async () => {
-    const property = ['f() = if s.rval("terminated") then s.rval("steps") else # f() fi; E[ f() ]', 'E[ within(9999, "x=40") ]'];
-    const [one, two] = [await run(walk, { property, samples: 60_000 }), await run(walk, { property, samples: 60_000, threads: 2 })];
+    const property = [
+      'f() = if s.rval("terminated") then s.rval("steps") else # f() fi; E[ f() ]',
+      'E[ within(9999, "x=40") ]',
+    ];
+    const [one, two] = [
+      await run(walk, { property, samples: 60_000 }),
+      await run(walk, { property, samples: 60_000, threads: 2 }),
+    ];
     expect(two.results).toEqual(one.results);
     expect([covers(one.results[0], 400), covers(one.results[1], 0.5)]).toEqual([true, true]);
   });

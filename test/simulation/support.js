@@ -47,7 +47,10 @@ export async function logOf(model, options) {
 
 /** The cases of a CSV log that needs no quotes, each as a list of rows by column. */
 export function casesOf(csv) {
-  const [header, ...rows] = csv.trimEnd().split("\n").map((line) => line.split(","));
+  const [header, ...rows] = csv
+    .trimEnd()
+    .split("\n")
+    .map((line) => line.split(","));
   const names = ["id", "activity", ...header.slice(2)];
   const cases = new Map();
   for (const row of rows) {
@@ -73,8 +76,21 @@ export async function compared(first, second, options) {
   if (report.error) throw new Error(report.error.message);
   const { columns, rows } = report.figures.find(({ kind }) => kind === "table");
   const to = columns.indexOf("to");
-  const edges = Object.fromEntries(rows.map((row) => [row.slice(0, to + 1).filter(Boolean).join(">"), row.slice(to + 1)]));
-  return { report, edges, verdict: report.results[0].verdict, findings: [...report.results[0].findings, ...(report.findings ?? [])] };
+  const edges = Object.fromEntries(
+    rows.map((row) => [
+      row
+        .slice(0, to + 1)
+        .filter(Boolean)
+        .join(">"),
+      row.slice(to + 1),
+    ]),
+  );
+  return {
+    report,
+    edges,
+    verdict: report.results[0].verdict,
+    findings: [...report.results[0].findings, ...(report.findings ?? [])],
+  };
 }
 
 /** Seeded mutations of a text: pieces are dropped, doubled, or moved. */

@@ -55,16 +55,16 @@ function sideBySide(width: number): Executor {
     async *run<Output>(jobs: Iterable<Job> | AsyncIterable<Job>, context: Context): AsyncIterable<Output> {
       const running: Promise<unknown>[] = [];
       try {
-      for await (const job of jobs) {
-        const output = handleJob(job, context);
-        // A failure counts only when its turn comes.
-        output.catch(() => undefined);
-        if (running.push(output) === width) yield (await running.shift()) as Output;
+        for await (const job of jobs) {
+          const output = handleJob(job, context);
+          // A failure counts only when its turn comes.
+          output.catch(() => undefined);
+          if (running.push(output) === width) yield (await running.shift()) as Output;
+        }
+        for (const output of running) yield (await output) as Output;
+      } finally {
+        await Promise.allSettled(running);
       }
-      for (const output of running) yield (await output) as Output;
-} finally {
- await Promise.allSettled(running);
-}
     },
   };
 }

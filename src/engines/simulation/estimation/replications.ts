@@ -35,7 +35,7 @@ export async function replicate(study: Study, estimands: Estimand[], how: Replic
   let limit: string | undefined;
   let stepsPerRun: number | undefined;
   try {
-    for (let done = 0, goal = how.window ? FIRST_ROUND_OF_WINDOWS : FIRST_ROUND; open.length > 0 && done < total; ) {
+    for (let done = 0, goal = how.window ? FIRST_ROUND_OF_WINDOWS : FIRST_ROUND; open.length > 0 && done < total;) {
       const runs = Math.min(goal, total) - done;
       stepsPerRun = (await tallyRound(study, open, { runs, window: how.window, stepsPerRun })) / runs;
       done += runs;
@@ -59,11 +59,19 @@ export async function replicate(study: Study, estimands: Estimand[], how: Replic
 async function tallyRound(study: Study, open: Standing[], round: Omit<Round, "estimands">): Promise<number> {
   const { spent, context } = study;
   const before = spent.steps;
-  for await (const { tallies, steps } of runRound(study, { ...round, estimands: open.map(({ estimand }) => estimand) })) {
+  for await (const { tallies, steps } of runRound(study, {
+    ...round,
+    estimands: open.map(({ estimand }) => estimand),
+  })) {
     open.forEach((each, index) => (each.tally = mergeTallies(each.tally, tallies[index])));
     spent.steps += steps;
     if (open.every(({ tally }) => tally.failure)) break;
-    await context.budget.pause({ activity: "simulating", done: open[0].tally.count, total: study.samples, unit: "runs" });
+    await context.budget.pause({
+      activity: "simulating",
+      done: open[0].tally.count,
+      total: study.samples,
+      unit: "runs",
+    });
   }
   return spent.steps - before;
 }

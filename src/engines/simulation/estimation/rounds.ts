@@ -27,7 +27,10 @@ export interface Round {
 }
 
 /** The results of a round's batches, in order. */
-export async function* runRound(study: Study, { estimands, runs, window, stepsPerRun }: Round): AsyncIterable<BatchResult> {
+export async function* runRound(
+  study: Study,
+  { estimands, runs, window, stepsPerRun }: Round,
+): AsyncIterable<BatchResult> {
   const { simulation, context, recorder, stepLimit, spent } = study;
   const cost = (stepsPerRun ?? 0) + estimands.length;
   const edges = stepsPerRun === undefined ? undefined : await edgesToTable(study, runs * cost);

@@ -113,7 +113,9 @@ export class Runner {
     this.kernel.startRuns(cells.byteOffset, lists, first, count, stepLimit);
     await this.serve(false);
     await this.finishRun();
-    return this.experiment.entries.map((_, index) => tallyFrom(cells.subarray(TALLY_CELLS * index), !this.experiment.tabled));
+    return this.experiment.entries.map((_, index) =>
+      tallyFrom(cells.subarray(TALLY_CELLS * index), !this.experiment.tabled),
+    );
   }
 
   /** Begins a run over which the entries are integrated. End the last with `finishRun`. */

@@ -139,5 +139,15 @@ export class ScelMachine implements Simulator {
 
 function emptyFrame({ uniform }: RandomSource): Frame {
   const nobody: Component = { id: "", tuples: [], published: [], threads: [], stuck: false };
-  return { variables: [], self: nobody, that: nobody, components: [], byId: new Map(), fluents: [], work: 0, freshIds: 0, random: uniform };
+  return {
+    variables: [],
+    self: nobody,
+    that: nobody,
+    components: [],
+    byId: new Map(),
+    fluents: [],
+    work: 0,
+    freshIds: 0,
+    random: uniform,
+  };
 }

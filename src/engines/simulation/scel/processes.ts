@@ -114,7 +114,8 @@ export class ProcessCompiler {
           for (const part of parts) {
             const before = alternatives.length;
             part(frame, alternatives);
-            if (alternatives.length > before + 1) alternatives.push({ parts: alternatives.splice(before), exclusive: false });
+            if (alternatives.length > before + 1)
+              alternatives.push({ parts: alternatives.splice(before), exclusive: false });
           }
           if (alternatives.length > 0) threads.push({ parts: alternatives, exclusive: true });
         };
