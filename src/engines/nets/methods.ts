@@ -22,14 +22,19 @@ export const methods: Entry<Method>[] = [
     load: async () => (await import("./explicit/method.js")).explicit,
   },
   {
-    name: "counter abstraction",
-    waits: 2,
-    load: async () => (await import("./abstraction/method.js")).abstraction,
+    name: "the net's structure",
+    waits: 1,
+    load: async () => (await import("./structure/draining.js")).draining,
   },
   {
     name: "stubborn sets",
-    waits: 18,
+    waits: 3,
     load: async () => (await import("./explicit/stubborn.js")).stubborn,
+  },
+  {
+    name: "counter abstraction",
+    waits: 6,
+    load: async () => (await import("./abstraction/method.js")).abstraction,
   },
   {
     name: "saturation",
