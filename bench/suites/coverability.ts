@@ -8,7 +8,7 @@ const suite: Suite = async function* () {
   yield await covering("100 stages of 5 permits, 5 wanted", guardedStages(100, 5, 5));
   yield await covering("100 stages of 5 permits, 6 wanted", guardedStages(100, 5, 6));
   yield await covering("a broadcast to 500 kinds of cache", broadcastCaches(500));
-  for (const tasks of [10_000, 100_000]) yield await guarding(tasks);
+  for (const tasks of [5000, 50_000]) yield await guarding(tasks);
 };
 export default suite;
 
