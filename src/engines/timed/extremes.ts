@@ -55,7 +55,8 @@ function readExtreme(search: Search): Extreme | "above" | undefined {
     const waits = greatest && runToGoal(search, [[0, clock, -2 * FAR]]);
     return waits ? { value: Infinity, attained: false, run: runToGoal(search)! } : "above";
   }
-  search.demandComplete();
+  const isZero = clock > 0 && !greatest && measure === 1;
+  if (!isZero) search.demandComplete();
   if (!search.found) return undefined;
   if (clock === 0) return { value: greatest ? measure : 0 - measure, attained: true, run: runToGoal(search)! };
   const [grains, attained] = [measure >> 1, (measure & 1) === 1];

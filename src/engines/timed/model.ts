@@ -1,6 +1,6 @@
 import type { Expression } from "../../base/expression.js";
 import type { Figure } from "../../base/figure.js";
-import type { Result, Step } from "../../base/report.js";
+import type { Problem, Result, Step } from "../../base/report.js";
 import type { Network } from "./network.js";
 
 /** The timed reading of a file. Making one is cheap; `system` does the work. */
@@ -9,9 +9,11 @@ export interface TimedModel {
   usual: string[];
   /** Whether the usual properties are extras, which get little effort and are left out unless they are decided. */
   usualAreExtras?: boolean;
-  /** Whether time rules nothing out, so that the untimed reading reaches the same states. */
-  timeless?: boolean;
+  /** How the states of the untimed reading compare with these, if they hold them all. */
+  untimed?: "same" | "more";
   named?: Map<string, NamedProperty>;
+  /** Withdraws an answer that the system does not prove of the file. */
+  qualify?(result: Result): Promise<Result>;
   system(): Promise<TimedSystem>;
   /** The model as a DD-LOTOS specification, if it is one or is lowered through one. */
   specification?(): Promise<string>;
@@ -36,6 +38,7 @@ export interface TimedSystem {
   /** Whether Zeno runs count by default. */
   countsZeno: boolean;
   assumptions?: string[];
+  warnings?: Problem[];
   figures?: Figure[];
   /** What a witness shows of a state, given the value of each variable. */
   describe(values: ArrayLike<number>): Pick<Step, "tokens" | "values">;

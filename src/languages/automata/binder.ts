@@ -4,6 +4,7 @@ import { allOf, anyOf, binary, bool, type Expression, int, not, sumOf } from "..
 import { counted, quoted } from "../../base/wording.js";
 import { constantOf } from "../../engines/timed/clauses.js";
 import type { Network } from "../../engines/timed/network.js";
+import { dottedName } from "./formulas.js";
 import { type Meaning, Scope } from "./scope.js";
 import type { Declarator, TypeSyntax } from "./syntax.js";
 import { elementOf, isScalar, nodeOf, partsOf, type Place, sameShape, scalarsOf, type Type, WIDE } from "./types.js";
@@ -218,13 +219,6 @@ export abstract class Binder {
     if (meaning?.kind !== "type") throw new InputError(`no type is called ${quoted(name)}`, at);
     return meaning.type;
   }
-}
-
-/** A name such as `a.b`, if the node is one. */
-export function dottedName(node: Expression): string | undefined {
-  if (node.kind === "name" || node.kind === "label") return node.name;
-  const owner = node.kind === "member" ? dottedName(node.operands[0]) : undefined;
-  return owner === undefined ? undefined : `${owner}.${(node as Node<"member">).name}`;
 }
 
 // A division by zero is left for the run that meets it.

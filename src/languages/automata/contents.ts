@@ -1,9 +1,8 @@
 // What all timed notations offer alike.
-import type { Step } from "../../base/report.js";
 import type { TimedModel, TimedSystem } from "../../engines/timed/model.js";
 import { DEADLOCK, type Network } from "../../engines/timed/network.js";
 import type { Contents } from "../notation.js";
-import { bindFormula } from "./formulas.js";
+import { bindFormula, describeVariables } from "./formulas.js";
 import { ProgramBinder } from "./programs.js";
 import { Scope } from "./scope.js";
 
@@ -48,13 +47,4 @@ export function systemOf(network: Network, scope: Scope, labels: TimedSystem["la
       };
     },
   };
-}
-
-/** The location of each automaton and the value of each variable. */
-export function describeVariables({ variables, automata }: Network, values: ArrayLike<number>): Pick<Step, "values"> {
-  const locations = new Map(automata.map(({ variable, locations }) => [variable, locations[values[variable]].name]));
-  const entries = variables.flatMap(({ name, kind }, index) =>
-    kind === "state" ? [[name, locations.get(index) ?? values[index]]] : [],
-  );
-  return { values: Object.fromEntries(entries) };
 }

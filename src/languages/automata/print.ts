@@ -80,7 +80,7 @@ export class Identifiers {
       .normalize("NFKD")
       .replace(/\p{M}/gu, "")
       .replace(/ß/g, "ss")
-      .replace(/\W+/g, "_")
+      .replace(/[\W_]+/g, "_")
       .replace(/^_+|_+$/g, "");
     const base = /^[A-Za-z]/.test(letters) ? letters : `n${letters && "_"}${letters}`;
     let name = base;

@@ -1,6 +1,6 @@
 import { InputError, resultOfFailure } from "../../base/errors.js";
 import type { Expression } from "../../base/expression.js";
-import type { Effort, Outcome, Result } from "../../base/report.js";
+import type { Effort, Outcome, Problem, Result } from "../../base/report.js";
 import { listed, quoted } from "../../base/wording.js";
 import { decide } from "../../engines/timed/decide.js";
 import type { Answer, TimedModel, TimedSystem } from "../../engines/timed/model.js";
@@ -11,7 +11,7 @@ import { parseFormula } from "../../languages/properties/formula.js";
 import type { Context } from "../../runtime/platform.js";
 
 /** The most zones in a search for a property that nobody asked for. */
-const MOST_ZONES_FOR_EXTRAS = 30_000;
+const MOST_ZONES_FOR_EXTRAS = 100_000;
 
 /** Decides formulas and named properties. Extras that are not decided are left out, with a warning. */
 export async function checkProperties(
@@ -29,6 +29,7 @@ export async function checkProperties(
   const ask = async (formula: Expression): Promise<Answer> =>
     decide((system ??= await model.system()), formula, options, session);
   const results: Result[] = [];
+  const warnings: Problem[] = [];
   for (const property of properties) {
     context.budget.restartClock();
     let result: Result;
@@ -37,19 +38,30 @@ export async function checkProperties(
     } catch (error) {
       result = resultOfFailure(property, error);
     }
-    if (areExtras && isUndecided(result)) {
-      const left = listed(properties.slice(results.length));
-      const warnings = [
-        { message: `left out ${left}, which -p asks for in full: ${result.reason ?? result.error!.message}` },
-      ];
-      return { ...notesOn(system, options), results, effort, warnings };
-    }
+    result = (await model.qualify?.(result)) ?? result;
     if (!areExtras) delete result.advice;
-    results.push(
-      isUndecided(result) && contents.nets ? await withoutTime(result, contents, model, options, context) : result,
-    );
+    if (!isUndecided(result)) results.push(result);
+    else if (!areExtras) results.push(await withoutTime(result, contents, model, options, context));
+    else {
+      // The other extras would outgrow the limit too.
+      const isTooLarge = result.reason?.endsWith("zones");
+      const left = listed(isTooLarge ? properties.slice(properties.indexOf(property)) : [property]);
+      warnings.push({ message: `left out ${left}: ${result.reason ?? result.error!.message}` });
+      if (isTooLarge) break;
+    }
   }
-  return { ...notesOn(system, options), results, effort };
+  return {
+    ...notesOn(system, options),
+    results,
+    effort: totalOf(effort),
+    warnings: [...(system?.warnings ?? []), ...warnings],
+  };
+}
+
+function totalOf(effort: Effort[]): Effort[] {
+  const sum = (figure: "seconds" | "states"): number => effort.reduce((total, each) => total + each[figure]!, 0);
+  const bytes = effort.reduce((most, each) => Math.max(most, each.bytes!), 0);
+  return effort.length > 0 ? [{ method: "zones", seconds: sum("seconds"), states: sum("states"), bytes }] : [];
 }
 
 function isUndecided({ verdict, error }: Result): boolean {
@@ -84,10 +96,11 @@ async function withoutTime(
   context: Context,
 ): Promise<Result> {
   const { property } = undecided;
-  if (model.named?.has(property) || (!model.timeless && /\bdeadlock\b/.test(property))) return undecided;
+  if (!model.untimed || model.named?.has(property) || (model.untimed !== "same" && /\bdeadlock\b/.test(property)))
+    return undecided;
   const { check } = await import("../nets/check.js");
   const { results } = await check(contents, { ...options, property: [property], properties: undefined }, context);
   const untimed = results.find(({ scope }) => scope === undefined);
   const isUnreachable = untimed?.verdict === (property.trimStart().startsWith("E") ? "violated" : "holds");
-  return untimed && !isUndecided(untimed) && (isUnreachable || model.timeless) ? untimed : undecided;
+  return untimed && !isUndecided(untimed) && (isUnreachable || model.untimed === "same") ? untimed : undecided;
 }

@@ -1,0 +1,154 @@
+// A diagram's DD-LOTOS as a timed system that is asked and answered in the diagram's own elements.
+import { InputError } from "../../../base/errors.js";
+import { type Expression, rewrite } from "../../../base/expression.js";
+import type { Table } from "../../../base/figure.js";
+import type { Problem, Result, Step } from "../../../base/report.js";
+import { quoted } from "../../../base/wording.js";
+import { tokensByElement } from "../../../engines/nets/replay.js";
+import { valueIn } from "../../../engines/timed/clauses.js";
+import type { TimedOptions } from "../../../engines/timed/options.js";
+import { inUnits, UNITS } from "../../automata/times.js";
+import { printSpecification } from "../../ddlotos/print.js";
+import { Notes } from "../../ddlotos/readings.js";
+import type { Specification } from "../../ddlotos/syntax.js";
+import { SpecificationSystem, type Translation } from "../../ddlotos/system.js";
+import { type FlowNode, isActivity, mention, nameOf } from "../diagram.js";
+import type { Lowered } from "../lower/lowered.js";
+import { resolveName } from "../names.js";
+import { qualified } from "../qualify.js";
+import { type TimedNet, timedNetOf } from "./timed-net.js";
+import type { Time, Times } from "./times.js";
+import { Translator } from "./translate.js";
+
+type Unit = (typeof UNITS)[number];
+
+export class DiagramSystem extends SpecificationSystem {
+  figures: Table[] = [];
+  warnings: Problem[] = [];
+  private readonly tokens: Expression[];
+
+  private constructor(
+    private readonly lowered: Lowered,
+    readonly net: TimedNet,
+    readonly translator: Translator,
+    private readonly source: Specification,
+    capacity: number | undefined,
+  ) {
+    super(source, { capacity }, new Notes(), translationOf(lowered, net, translator));
+    this.tokens = lowered.net.places.map((_, place) => this.valueOf(translator.holders[place]));
+  }
+
+  static of(lowered: Lowered, { byNode, warnings }: Times, options: TimedOptions): DiagramSystem {
+    const { urgency = "eager", environment = "open", ends = "rest", capacity } = options;
+    const unit = unitFor([...byNode.values()]);
+    const net = timedNetOf(lowered, byNode, environment === "open");
+    const translator = new Translator(lowered, net, unit.seconds);
+    const source = translator.specification([
+      { kind: "unit", name: unit.name },
+      { kind: "assume", urgency, environment, ends },
+    ]);
+    const system = new DiagramSystem(lowered, net, translator, source, capacity);
+    const repeats = [...byNode].some(
+      ([{ interrupts }, { occurrences = 1 }]) => interrupts === false && occurrences > 1,
+    );
+    system.assumptions.push(
+      "time counts from the start, and a pool that nothing in the diagram starts begins then",
+      ...(repeats ? ["with time, a timer cycle that does not interrupt fires in each period"] : []),
+      ...lowered.assumptions.filter((assumption) => !assumption.startsWith("an untimed check")),
+      ...lowered.approximations.map(({ message }) => message),
+    );
+    system.warnings = warnings;
+    system.figures = byNode.size > 0 ? [tableOf(byNode, unit)] : [];
+    return system;
+  }
+
+  text(): string {
+    return printSpecification(this.source);
+  }
+
+  override describe(values: ArrayLike<number>): Pick<Step, "tokens"> {
+    return {
+      tokens: tokensByElement(
+        this.lowered.net,
+        this.tokens.map((tokens) => valueIn(tokens, values)),
+      ),
+    };
+  }
+
+  qualify(result: Result): Result {
+    const { approximations } = this.lowered;
+    if (approximations.length === 0) return result;
+    if (result.value === undefined) return qualified(result, approximations);
+    const reason = `it is ${result.value} in an approximation: ${approximations.map(({ message }) => message).join("; ")}`;
+    return { property: result.property, verdict: "unknown", reason };
+  }
+}
+
+function translationOf(lowered: Lowered, net: TimedNet, translator: Translator): Translation {
+  const { graph } = lowered;
+  return {
+    tell({ kind, step, action }) {
+      const task = kind === "end" ? translator.tasks.get(action!) : undefined;
+      if (task) return { label: `${nameOf(task)} ends`, element: task.id, minor: true };
+      const origin = step && translator.origins.get(step);
+      if (!origin || origin.role === "work") return { label: "" };
+      const label = nameOf(origin.node) + (origin.role === "finish" ? " ends" : "");
+      return { label, element: origin.node.id, minor: origin.minor && origin.armedBy === undefined };
+    },
+    mention(channel) {
+      const { element } = net.places[translator.holders.indexOf(channel)];
+      const target =
+        graph.flows.get(element)?.target ?? graph.diagram.messageFlows.find(({ id }) => id === element)?.target;
+      const node = graph.nodes.get(target ?? element);
+      return node ? (target ? `the flow into ${mention(node)}` : mention(node)) : quoted(element);
+    },
+    resolve(name, valueOf) {
+      const tokens = resolveName(lowered, name);
+      return (
+        tokens &&
+        rewrite(tokens, (node) => (node.kind === "variable" ? valueOf(translator.holders[node.index]) : undefined))
+      );
+    },
+    completing(name) {
+      const label = name.replace(/\s+/g, " ").trim().toLowerCase();
+      const nodes = graph.nodes.has(name)
+        ? [graph.node(name)]
+        : graph.diagram.nodes.filter((node) => node.label.toLowerCase() === label);
+      if (nodes.length > 1) throw new InputError(`several elements are labelled ${quoted(name)}; name one by its id`);
+      const steps = net.steps.filter(
+        ({ node, role }) => node === nodes[0] && role === (isActivity(node) ? "finish" : "whole"),
+      );
+      return nodes.length > 0 ? steps.map((step) => translator.actionOf(step)) : undefined;
+    },
+  };
+}
+
+/** The longest unit up to days in which all times are whole numbers above 1. Minutes, if no time is known. */
+function unitFor(times: Time[]): Unit {
+  const ends = times.flatMap(({ span }) => [span.least, span.most]).filter((end) => end > 0 && end < Infinity);
+  const fits = ({ name, seconds }: Unit): boolean =>
+    ends.length === 0
+      ? name === "minutes"
+      : name !== "weeks" &&
+        ends.every(
+          (end) =>
+            (end > seconds || seconds <= 1) && Number.isInteger(inUnits({ least: end, most: end }, seconds).least),
+        );
+  return UNITS.find(fits) ?? UNITS.at(-1)!;
+}
+
+function tableOf(times: Map<FlowNode, Time>, unit: Unit): Table {
+  const rows = Array.from(times, ([node, { span, source }]) => {
+    const { least, most } = inUnits(span, unit.seconds);
+    const time =
+      source === "unknown"
+        ? "any"
+        : least === most
+          ? String(least)
+          : most === Infinity
+            ? `${least} or more`
+            : `${least} to ${most}`;
+    return [nameOf(node), isActivity(node) ? "task" : "timer", time, source];
+  });
+  return { kind: "table", title: "Times", columns: ["element", "kind", unit.name, "source"], rows };
+}

@@ -1,0 +1,136 @@
+// Generates C-DATA (Algorithm 1 of Maarouk, Souidi and Hoggas): for each locality, the configurations that its
+// behaviour can reach and the moves between them. Conditions and channels are still symbolic here.
+import { InputError } from "../../base/errors.js";
+import type { Expression } from "../../base/expression.js";
+import { grouped, quoted } from "../../base/wording.js";
+import { type Span, UNKNOWN } from "../automata/times.js";
+import { type Closure, type Configuration, Configurations, termKey, withClocks } from "./configurations.js";
+import { type Move, movesOf, type Semantics } from "./moves.js";
+import type { Notes } from "./readings.js";
+import type { Specification } from "./syntax.js";
+
+export interface CData {
+  automata: DataAutomaton[];
+  /** The channels that the model buffers, each with the terms sent on it. The others lead to the environment. */
+  buffered: Map<string, Expression[]>;
+}
+
+export interface DataAutomaton {
+  name: string;
+  configurations: Configuration[];
+  /** `started` are the clocks that the move resets. */
+  transitions: { from: number; to: number; move: Move; started: string[] }[];
+}
+
+export interface Setting {
+  /** By action or channel. "*" serves the actions that have none. */
+  durations: Map<string, Span>;
+  isOpen: boolean;
+}
+
+const MOST_CONFIGURATIONS = 20_000;
+/** What a send without a value sends. */
+export const NOTHING: Expression = { kind: "literal", type: "int", value: 0 };
+
+export function generate(specification: Specification, { durations, isOpen }: Setting, notes: Notes): CData {
+  const { declarations, localities, processes, gates } = specification;
+  const configurations = new Configurations(processes, notes.add);
+  const roots = localities.flatMap(({ name, behaviour }) => {
+    const branches = independentBranches({ behaviour, bindings: new Map() }, configurations, []);
+    const nameOf = ({ behaviour: root }: Closure, index: number): string =>
+      `${name}.${root.kind === "call" ? root.name : index + 1}`;
+    return branches.map((closure, index) => ({ name: branches.length > 1 ? nameOf(closure, index) : name, closure }));
+  });
+  const declared = (...kinds: string[]): string[] =>
+    declarations.flatMap((each) => ("name" in each && kinds.includes(each.kind) ? [each.name] : []));
+  const events = new Set(["i", ...declared("event")]);
+  const buffered = new Map(declared("channel", "flow").map((name): [string, Expression[]] => [name, [NOTHING]]));
+  const semantics: Semantics = {
+    configurations,
+    durationOf: (name, isAction) =>
+      events.has(name) ? undefined : (durations.get(name) ?? (isAction ? (durations.get("*") ?? UNKNOWN) : undefined)),
+    valuesOn: (channel) => buffered.get(channel),
+  };
+  const explore = (): DataAutomaton[] => roots.map(({ name, closure }) => automatonOf(name, closure, semantics));
+
+  let automata = explore();
+  for (const [channel, { senders, receivers }] of usersOf(automata)) {
+    const linksTwo = [...senders].some((sender) => [...receivers].some((receiver) => receiver !== sender));
+    const isPrivate = !gates.includes(channel) && senders.size > 0 && receivers.size > 0;
+    if (!buffered.has(channel) && (!isOpen || linksTwo || isPrivate)) buffered.set(channel, []);
+  }
+  // What can be received depends on what can be sent, and the other way round.
+  const receivesValues = automata.some(({ transitions }) =>
+    transitions.some(({ move }) => move.parts.some((part) => "variable" in part && part.variable)),
+  );
+  for (let again = receivesValues; addSentValues(automata, buffered) ? receivesValues : again; again = false)
+    automata = explore();
+  return { automata, buffered };
+}
+
+// The sides of an outermost "|||" share nothing but channels, so each can be an automaton of its own.
+function independentBranches(closure: Closure, configurations: Configurations, entered: string[]): Closure[] {
+  const { behaviour, bindings } = closure;
+  if (behaviour.kind === "parallel" && behaviour.gates.length === 0) {
+    return behaviour.operands.flatMap((side) =>
+      independentBranches({ behaviour: side, bindings }, configurations, entered),
+    );
+  }
+  if (behaviour.kind !== "call" || entered.includes(behaviour.name)) return [closure];
+  const branches = independentBranches(configurations.bodyOf(behaviour, bindings), configurations, [
+    ...entered,
+    behaviour.name,
+  ]);
+  return branches.length > 1 ? branches : [closure];
+}
+
+function automatonOf(name: string, root: Closure, semantics: Semantics): DataAutomaton {
+  const automaton: DataAutomaton = { name, configurations: [], transitions: [] };
+  const numbers = new Map<string, number>();
+  const numberOf = (configuration: Configuration): number => {
+    const key = semantics.configurations.keyOf(configuration);
+    if (!numbers.has(key)) numbers.set(key, automaton.configurations.push(configuration) - 1);
+    if (numbers.size > MOST_CONFIGURATIONS) {
+      throw new InputError(
+        `${quoted(name)} has more than ${grouped(MOST_CONFIGURATIONS)} configurations`,
+        root.behaviour.at,
+      );
+    }
+    return numbers.get(key)!;
+  };
+  numberOf(withClocks(semantics.configurations.activate(root)).configuration);
+  for (const [from, source] of automaton.configurations.entries()) {
+    for (const move of movesOf(source, semantics)) {
+      const { configuration, started } = withClocks(move.target);
+      automaton.transitions.push({ from, to: numberOf(configuration), move, started });
+    }
+  }
+  return automaton;
+}
+
+function usersOf(
+  automata: DataAutomaton[],
+): Map<string, { senders: Set<DataAutomaton>; receivers: Set<DataAutomaton> }> {
+  const users: ReturnType<typeof usersOf> = new Map();
+  for (const automaton of automata) {
+    for (const part of automaton.transitions.flatMap(({ move }) => move.parts)) {
+      if (part.kind !== "send" && part.kind !== "receive") continue;
+      if (!users.has(part.name)) users.set(part.name, { senders: new Set(), receivers: new Set() });
+      users.get(part.name)![part.kind === "send" ? "senders" : "receivers"].add(automaton);
+    }
+  }
+  return users;
+}
+
+// Returns whether any was new.
+function addSentValues(automata: DataAutomaton[], buffered: CData["buffered"]): boolean {
+  let grew = false;
+  for (const part of automata.flatMap(({ transitions }) => transitions.flatMap(({ move }) => move.parts))) {
+    const values = part.kind === "send" && buffered.get(part.name);
+    const sent = part.value ?? NOTHING;
+    if (!values || values.some((value) => termKey(value) === termKey(sent))) continue;
+    values.push(sent);
+    grew = true;
+  }
+  return grew;
+}

@@ -1,0 +1,176 @@
+// The clocks, variables and channels of a specification, as variables of a network.
+import { InputError } from "../../base/errors.js";
+import { binary, type Expression, int, rewrite, variable, walk } from "../../base/expression.js";
+import { listed, quoted } from "../../base/wording.js";
+import { addClock, addCounter, assign, hasValue, type Network, type Statement } from "../../engines/timed/network.js";
+import { type CData, NOTHING } from "./cdata.js";
+import { everyPart, termKey } from "./configurations.js";
+import type { Notes } from "./readings.js";
+import type { Specification } from "./syntax.js";
+
+/** A queue: its length, and a slot for each message if their values matter. */
+export interface Channel {
+  length: number;
+  slots: number[];
+  values: Expression[];
+  /** The age of its message, if a step waits for that. */
+  clock?: number;
+}
+
+export class Data {
+  /** The variable for each name. That of a channel is its length. */
+  readonly names = new Map<string, number>();
+  readonly channels = new Map<string, Channel>();
+  private readonly words = new Map<string, number>();
+
+  constructor(
+    readonly network: Network,
+    { declarations }: Specification,
+    cdata: CData,
+    private readonly capacity: number,
+    private readonly notes: Notes,
+  ) {
+    const moves = cdata.automata.flatMap(({ transitions }) => transitions.map(({ move }) => move));
+    for (const declaration of declarations) {
+      if (declaration.kind === "clock") this.names.set(declaration.name, addClock(network, declaration.name));
+      if (declaration.kind === "var") this.addVariable(declaration.name, declaration.values);
+    }
+    const read = new Set(
+      moves.flatMap(({ parts }) =>
+        parts.flatMap(({ kind, name, value }) => (kind === "receive" && value ? [name] : [])),
+      ),
+    );
+    const initial = new Map(declarations.flatMap((each) => ("initial" in each ? [[each.name, each.initial]] : [])));
+    const most = moves.reduce((longest, { parts }) => Math.max(longest, parts.length), 1);
+    for (const [name, values] of cdata.buffered)
+      this.addChannel(name, read.has(name) ? values : [], initial.get(name) ?? 0, most);
+    // A guard counts even if no move follows it, since its case is then a deadlock.
+    const parts = cdata.automata.flatMap(({ configurations }) => configurations.flatMap(everyPart));
+    this.addUnbound([
+      ...parts.flatMap((part) => (part.kind === "guard" ? [part.test] : [])),
+      ...moves.flatMap(({ tests }) => tests),
+    ]);
+  }
+
+  /** A condition or term over the network's variables. `local` gives the clocks of an automaton. */
+  lower(expression: Expression, local?: (name: string) => number): Expression {
+    return rewrite(expression, (node) => {
+      if (node.kind === "label") return int(this.wordNumber(node.name));
+      if (node.kind === "quantifier") throw new InputError("a condition cannot hold a quantifier", node.at);
+      if (node.kind !== "name") return undefined;
+      return { ...variable(this.names.get(node.name) ?? local!(node.name)), at: node.at };
+    });
+  }
+
+  isWord(word: string): boolean {
+    return this.words.has(word);
+  }
+
+  send({ length, slots, values, clock }: Channel, value: Expression = NOTHING): Statement[] {
+    const number = int(values.findIndex((each) => termKey(each) === termKey(value)));
+    return [
+      ...slots.map((slot, position) =>
+        assign(slot, { kind: "conditional", operands: [hasValue(length, position), number, variable(slot)] }),
+      ),
+      assign(length, binary("+", variable(length), int(1))),
+      ...(clock === undefined ? [] : [assign(clock, int(0))]),
+    ];
+  }
+
+  receive({ length, slots }: Channel): Statement[] {
+    const shifts = slots.map((slot, position) =>
+      assign(slot, position + 1 < slots.length ? variable(slots[position + 1]) : int(0)),
+    );
+    return [...shifts, assign(length, binary("-", variable(length), int(1)))];
+  }
+
+  /** The condition that the oldest message is this term. */
+  holdsFirst({ slots, values }: Channel, value: Expression): Expression[] {
+    return slots.length > 0
+      ? [
+          hasValue(
+            slots[0],
+            values.findIndex((each) => termKey(each) === termKey(value)),
+          ),
+        ]
+      : [];
+  }
+
+  // Words count down from -1000, so that none equals a number of the text.
+  private wordNumber(word: string): number {
+    if (!this.words.has(word)) this.words.set(word, -1000 - this.words.size);
+    return this.words.get(word)!;
+  }
+
+  private addVariable(name: string, terms: Expression[]): void {
+    const initial = terms.map((term) =>
+      term.kind === "literal" ? term.value : this.wordNumber((term as { name: string }).name),
+    );
+    if (initial.some((value) => (value | 0) !== value))
+      throw new InputError(`${quoted(name)} can hold only whole numbers`, terms[0].at);
+    const held = { name, kind: "state" as const, least: Math.min(...initial), most: Math.max(...initial), initial };
+    this.names.set(name, this.network.variables.push(held) - 1);
+  }
+
+  // The state after the step that overfills a channel must still fit.
+  private addChannel(name: string, values: Expression[], initial: number, mostSent: number): void {
+    const capacity = Math.max(this.capacity, initial);
+    const length = addCounter(this.network, name, capacity + mostSent * capacity, [initial]);
+    const slots = Array.from({ length: values.length > 1 ? capacity : 0 }, (_, position) =>
+      addCounter(this.network, `${name}_${position + 1}`, values.length - 1),
+    );
+    this.names.set(name, length);
+    this.channels.set(name, { length, slots, values });
+  }
+
+  // A name that nothing binds is chosen at the start, with a value for each case that its comparisons tell apart.
+  private addUnbound(tests: Expression[]): void {
+    const compared = new Map<string, { at: Expression["at"]; terms: Expression[]; excludes: boolean }>();
+    const note = (node: Expression, terms: Expression[], excludes: boolean): void => {
+      if (node.kind !== "name" || this.names.has(node.name) || node.name.includes("#")) return;
+      const known = compared.get(node.name) ?? { at: node.at, terms: [], excludes: false };
+      known.terms.push(...terms);
+      known.excludes ||= excludes;
+      compared.set(node.name, known);
+    };
+    const visit = (node: Expression, negated: boolean): void => {
+      if (node.kind === "name")
+        return note(
+          node,
+          [int(0), int(1)].map((value) => ({ ...value, type: "bool" })),
+          false,
+        );
+      if (node.kind === "unary" && node.operator === "!") return visit(node.operands[0], true);
+      if (node.kind !== "binary") return;
+      if (node.operator === "&&" || node.operator === "||")
+        return node.operands.forEach((operand) => visit(operand, negated));
+      const [name, term] = node.operands[0].kind === "name" ? node.operands : [...node.operands].reverse();
+      if (name.kind === "name" && (term.kind === "literal" || term.kind === "label"))
+        return note(name, [term], negated || node.operator === "!=");
+      walk(node, (leaf) => {
+        if (leaf.kind !== "name" || this.names.has(leaf.name) || leaf.name.includes("#")) return;
+        throw new InputError(`declare the values of ${quoted(leaf.name)}, as in 'var ${leaf.name}: 0..9'`, leaf.at);
+      });
+    };
+    for (const test of new Set(tests)) visit(test, false);
+    for (const [name, { at, terms, excludes }] of compared) {
+      const values = casesOf(terms, excludes);
+      this.notes.add(
+        `nothing in the specification sets ${quoted(name)}, so it is any one of ${listed(values.map(termKey), "or")}`,
+        at,
+      );
+      this.addVariable(name, values);
+    }
+  }
+}
+
+function casesOf(terms: Expression[], excludes: boolean): Expression[] {
+  if (terms.every((term) => term.kind === "literal" && term.type === "bool")) return [int(0), int(1)];
+  const numbers = terms.flatMap((term) =>
+    term.kind === "literal" ? [term.value - 1, term.value, term.value + 1] : [],
+  );
+  const words = new Set(terms.flatMap((term) => (term.kind === "label" ? [term.name] : [])));
+  if (numbers.length === 0 && (excludes || words.size === 1)) words.add("anything else");
+  const sorted = [...new Set(numbers)].sort((left, right) => left - right);
+  return [...sorted.map(int), ...Array.from(words, (name): Expression => ({ kind: "label", name }))];
+}

@@ -1,0 +1,32 @@
+import { InputError } from "../../base/errors.js";
+import { NO_DEADLOCK, timedContents } from "../automata/contents.js";
+import { timedModelOf } from "../automata/export.js";
+import type { NotationModule } from "../notation.js";
+import { printSpecification } from "./print.js";
+import { Notes, readSpecification } from "./readings.js";
+import { SpecificationSystem } from "./system.js";
+
+export const read: NotationModule["read"] = async (source, options) => {
+  const notes = new Notes();
+  const text = await source.text();
+  try {
+    const specification = readSpecification(text, notes);
+    const system = new SpecificationSystem(specification, options, notes);
+    return timedContents(
+      {
+        usual: [NO_DEADLOCK],
+        system: () => Promise.resolve(system),
+        specification: () => Promise.resolve(printSpecification(specification)),
+      },
+      { warnings: notes.all },
+    );
+  } catch (error) {
+    throw error instanceof RangeError ? new InputError("the specification is nested too deeply") : error;
+  }
+};
+
+export const write: NotationModule["write"] = async (contents) => {
+  const model = await timedModelOf(contents, "DD-LOTOS");
+  if (!model.specification) throw new InputError("only a BPMN diagram can be translated to DD-LOTOS");
+  return { text: await model.specification() };
+};
