@@ -188,3 +188,9 @@ describe("an unbounded diagram gets its verdict", () => {
     expect((await verdictOf(lines, "sound", { timeout: 10 })).verdict).toBe(verdict);
   });
 });
+
+test("a formula sees the instances of a sub-process side by side, and is left open beyond their bound", async () => {
+  const lines = ["start s > sub p instances > end e", "p: start t > task a > task b > end f"];
+  const { results } = await check(bpmn(...lines), { property: ["E<> a && b", "A[] a <= 2", "sound"], untimed: true });
+  expect(results.map(({ verdict }) => verdict)).toEqual(["holds", "unknown", "holds"]);
+});

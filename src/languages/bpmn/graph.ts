@@ -45,6 +45,7 @@ export class DiagramGraph {
   readonly children: Lookup<FlowNode>;
   readonly boundaryEvents: Lookup<FlowNode>;
   private readonly links: Lookup<FlowNode>;
+  private started?: Set<string>;
 
   constructor(readonly diagram: Diagram) {
     const { nodes, flows, messageFlows } = diagram;
@@ -145,7 +146,8 @@ export class DiagramGraph {
   }
 
   hasStarter(container: string): boolean {
-    return this.children(container).some((node) => this.isStarter(node));
+    this.started ??= new Set(this.diagram.nodes.filter((node) => this.isStarter(node)).map((node) => node.container));
+    return this.started.has(container);
   }
 
   /** Whether the node's token vanishes for want of an outgoing flow. */

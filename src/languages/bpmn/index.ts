@@ -12,6 +12,7 @@ import { lowerDiagram } from "./lower/index.js";
 import { MOST_RUNS } from "./lower/loops.js";
 import type { Lowered, LowerOptions } from "./lower/lowered.js";
 import { netModelOf } from "./model.js";
+import { isPropertyName } from "./qualify.js";
 import { readDiagram } from "./read.js";
 import { structuralWarnings } from "./review.js";
 
@@ -43,7 +44,7 @@ export async function read(source: Source, options: Options, context: Context): 
       return undefined;
     const lowered = await checked();
     // An approximation proves no repair.
-    if (lowered.approximations.length > 0) return undefined;
+    if (lowered.approximations.some(({ onlyFormulas }) => !onlyFormulas)) return undefined;
     const { repairDiagram } = await import("./repair/index.js");
     const edits = await repairDiagram(diagram, document, { ...lowered.options, observed: false }, outcome, context);
     return edits && options.repaired && (await import("./repair/write.js")).withEdits(text, edits);
@@ -69,7 +70,7 @@ export async function write(contents: Contents): Promise<Written> {
 
 /** Whether formulas are asked, as opposed to properties by name alone. */
 function namesElements({ property = [], properties }: Options): boolean {
-  return properties !== undefined || property.some((each) => !/^[a-z-]+$/.test(each));
+  return properties !== undefined || property.some((each) => !isPropertyName(each));
 }
 
 function checkOptions({ messages = "unordered", instances = 1 }: Options): void {

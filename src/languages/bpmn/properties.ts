@@ -91,7 +91,7 @@ function neededTerminations(lowered: Lowered): Obligation[] {
         goal: reach(anyOf(transitions.map(cancelsSomething))),
         expected: true,
         provided: reach(anyOf(transitions.map(enabled))),
-        finding: () => ({ ...findingAt("needless-terminate", message, [end]), severity: "advice" }),
+        finding: () => ({ ...findingAt("reducible-cancellation", message, [end]), severity: "advice" }),
       };
     });
 }
@@ -112,7 +112,7 @@ function neededInclusiveJoins(lowered: Lowered): Obligation[] {
       expected: true,
       provided: reach(anyOf(transitions.map(enabled))),
       finding: () => ({
-        ...findingAt("needless-inclusive-join", `${graph.describe(join)} ${rest}`, [join]),
+        ...findingAt("convertible-or-join", `${graph.describe(join)} ${rest}`, [join]),
         severity: "advice",
       }),
     });

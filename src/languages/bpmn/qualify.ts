@@ -7,8 +7,11 @@ const SHOWN_BY_A_RUN = ["missing-join", "split-in-loop", "overlapping-instances"
 /** With fewer runs, a token that is stuck is stuck in the diagram too. A task that is dead need not be. */
 const STUCK = ["option-to-complete", "no-deadlock", "sound"];
 
-export function qualified(result: Result, approximations: Approximation[]): Result {
-  if (result.verdict === undefined || result.verdict === "unknown") return result;
+export const isPropertyName = (property: string): boolean => /^[a-z-]+$/.test(property);
+
+export function qualified(result: Result, all: Approximation[]): Result {
+  const approximations = all.filter(({ onlyFormulas }) => !onlyFormulas || !isPropertyName(result.property));
+  if (approximations.length === 0 || result.verdict === undefined || result.verdict === "unknown") return result;
   const provedBy = (witness: Witness | undefined): boolean =>
     !!witness &&
     approximations.every(

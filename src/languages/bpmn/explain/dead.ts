@@ -9,9 +9,10 @@ import { sendersTo } from "./waiting.js";
 /** `told` are the findings so far: a node that is known to wait for ever needs no second one. */
 export function explainDead(graph: DiagramGraph, activities: FlowNode[], told: Finding[]): Finding[] {
   const dead = deadNodes(graph, new Set(activities));
+  const known = new Map<FlowNode, FlowNode>();
   const byCause = new Map<FlowNode, FlowNode[]>();
   for (const activity of activities) {
-    const cause = causeOf(graph, activity, dead);
+    const cause = causeOf(graph, activity, dead, known);
     const victims = byCause.get(cause) ?? [];
     victims.push(activity);
     byCause.set(cause, victims);
@@ -57,7 +58,9 @@ function deadNodes(graph: DiagramGraph, deadActivities: Set<FlowNode>): Set<Flow
     const [feeders, senders] = [feedersOf(graph, node), neededSenders(graph, node)];
     if (senders.length > 0 && !senders.some(isAlive)) return false;
     if (feeders.length === 0)
-      return graph.isStarter(node) || !!node.instantiates || graph.implicitStarts(node.container).includes(node);
+      return (
+        graph.isStarter(node) || !!node.instantiates || (graph.lacksInput(node) && !graph.hasStarter(node.container))
+      );
     return isJoin(graph, node) ? feeders.every(isAlive) : feeders.some(isAlive);
   };
   for (let size = -1; size !== dead.size;) {
@@ -74,15 +77,31 @@ function deadNodes(graph: DiagramGraph, deadActivities: Set<FlowNode>): Set<Flow
   return closure(dead, (node) => (passesAnyToken(node) ? feedersOf(graph, node).filter(isDeadBefore) : []));
 }
 
+/** The dead nodes that keep a node from occurring. */
+function blockersIn(graph: DiagramGraph, dead: Set<FlowNode>, node: FlowNode): FlowNode[] {
+  const feeders = feedersOf(graph, node);
+  const deadFeeders = feeders.filter((feeder) => dead.has(feeder));
+  const isCutOff = deadFeeders.length > 0 && (isJoin(graph, node) || deadFeeders.length === feeders.length);
+  return isCutOff ? deadFeeders : neededSenders(graph, node).filter((sender) => dead.has(sender));
+}
+
+/** All the nodes on the way back to a cause share it, which `known` remembers. */
+function causeOf(
+  graph: DiagramGraph,
+  activity: FlowNode,
+  dead: Set<FlowNode>,
+  known: Map<FlowNode, FlowNode>,
+): FlowNode {
+  const way = [...closure([activity], (node) => (known.has(node) ? [] : blockersIn(graph, dead, node).slice(0, 1)))];
+  const cause = known.get(way.at(-1)!) ?? rootCause(graph, way.at(-1)!, dead);
+  for (const node of way) known.set(node, cause);
+  return cause;
+}
+
 /** Looks back along dead nodes to one that no other explains. */
-function causeOf(graph: DiagramGraph, activity: FlowNode, dead: Set<FlowNode>): FlowNode {
-  const blockersOf = (node: FlowNode): FlowNode[] => {
-    const feeders = feedersOf(graph, node);
-    const deadFeeders = feeders.filter((feeder) => dead.has(feeder));
-    const isCutOff = deadFeeders.length > 0 && (isJoin(graph, node) || deadFeeders.length === feeders.length);
-    return isCutOff ? deadFeeders : neededSenders(graph, node).filter((sender) => dead.has(sender));
-  };
-  const behind = [...closure([activity], blockersOf)];
+function rootCause(graph: DiagramGraph, start: FlowNode, dead: Set<FlowNode>): FlowNode {
+  const blockersOf = (node: FlowNode): FlowNode[] => blockersIn(graph, dead, node);
+  const behind = [...closure([start], blockersOf)];
   const root = behind.findLast((node) => blockersOf(node).length === 0);
   if (root) {
     const unfinished = feedersOf(graph, root).find(

@@ -40,7 +40,8 @@ function historyOf(token: Passing): Passing[] {
 /** Why two tokens came to one place. `effect` ends the sentence if no single merge is to blame. */
 function causeOf(graph: DiagramGraph, [first, second]: Passing[], effect: string): Finding {
   const [one, other] = [historyOf(first), historyOf(second)];
-  const shared = new Set(one.filter((passing) => other.includes(passing)));
+  const inOther = new Set(other);
+  const shared = new Set(one.filter((passing) => inOther.has(passing)));
   const split = [...shared].at(-1)?.node;
   if (!split) {
     const start = other[0].node;

@@ -1,8 +1,7 @@
 // Nodes that wait for ever, and what they wait for.
 import type { Finding } from "../../../base/report.js";
 import { listed } from "../../../base/wording.js";
-import type { Marking, Run } from "../../../engines/nets/net.js";
-import { markingsOf } from "../../../engines/nets/replay.js";
+import type { Firing, Marking, Run } from "../../../engines/nets/net.js";
 import type { FlowNode } from "../diagram.js";
 import { closure, type DiagramGraph } from "../graph.js";
 import type { Lowered } from "../lower/lowered.js";
@@ -72,14 +71,13 @@ function awaiting(graph: DiagramGraph, { node, needs }: Wait): string {
 
 /** The latest choice of the run that turned away from all that the node needs. */
 function explainChoice(lowered: Lowered, wait: Wait, run: Run): Finding | undefined {
-  const { graph, net } = lowered;
+  const { graph } = lowered;
   const { node, needs } = wait;
   const isJoin = node.kind === "parallel";
-  const markings = [...markingsOf(net, run)];
   const passed = nodesOf(lowered, run);
   const lastPassage = isJoin ? passed.lastIndexOf(node) : -1;
   for (let step = passed.length - 1; step > lastPassage; step--) {
-    const choice = choiceAt(lowered, passed[step], markings[step], markings[step + 1]);
+    const choice = choiceAt(lowered, passed[step], run.firings[step]);
     if (!choice) continue;
     const missed = (need: FlowNode): boolean => {
       const stops = (each: FlowNode): boolean => each === node || each === choice.chooser;
@@ -109,7 +107,11 @@ interface Choice {
   declined: FlowNode[];
 }
 
-function choiceAt({ graph, placeRoles }: Lowered, node: FlowNode, before: Marking, after: Marking): Choice | undefined {
+function choiceAt(
+  { graph, net, placeRoles }: Lowered,
+  node: FlowNode,
+  { transition, outputs = [] }: Firing,
+): Choice | undefined {
   if (node.attachedTo && node.interrupts) {
     const activity = graph.node(node.attachedTo);
     return { chooser: node, taken: [node], declined: graph.successors(activity).filter((next) => next !== node) };
@@ -117,7 +119,8 @@ function choiceAt({ graph, placeRoles }: Lowered, node: FlowNode, before: Markin
   const gateway = graph.catches(node) && graph.predecessors(node).find(({ kind }) => kind === "event-based");
   if (gateway)
     return { chooser: gateway, taken: [node], declined: graph.successors(gateway).filter((next) => next !== node) };
-  const gained = new Set(placeRoles.filter((_, place) => after[place] > before[place]).map(({ element }) => element));
+  const given = [...net.transitions[transition].produce.map(({ place }) => place), ...outputs];
+  const gained = new Set(given.map((place) => placeRoles[place].element));
   const targets = (isTaken: boolean): FlowNode[] =>
     graph.outgoing(node.id).flatMap(({ id, target }) => (gained.has(id) === isTaken ? graph.node(target) : []));
   const [taken, declined] = [targets(true), targets(false)];

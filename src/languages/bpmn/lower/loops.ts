@@ -21,8 +21,15 @@ export function communicates(graph: DiagramGraph, activity: FlowNode): boolean {
     );
 }
 
-export function repeats({ graph, builder }: Scope, activity: FlowNode): boolean {
-  return activity.loop !== undefined && (builder.options.everyLoop === true || communicates(graph, activity));
+/** A formula can also tell, by the states of the activity's content. */
+const showsInFormulas = ({ graph, builder }: Scope, activity: FlowNode): boolean =>
+  builder.options.observed === true && graph.bodyOf(activity) !== undefined;
+
+export function repeats(scope: Scope, activity: FlowNode): boolean {
+  if (activity.loop === undefined) return false;
+  return (
+    scope.builder.options.everyLoop === true || showsInFormulas(scope, activity) || communicates(scope.graph, activity)
+  );
 }
 
 /** Lowers one run of the activity. `active` is marked while it lasts. */
@@ -47,7 +54,8 @@ export function lowerLoop(scope: Scope, activity: FlowNode, { entering, leaving 
 }
 
 /** The numbers of runs that may be chosen at the start, ascending. None if the choice is made anew after each run. */
-function runCounts({ builder, graph }: Scope, activity: FlowNode): number[] | undefined {
+function runCounts(scope: Scope, activity: FlowNode): number[] | undefined {
+  const { builder, graph } = scope;
   const { parallel, exactly, atMost } = activity.loop!;
   const { instances } = builder.options;
   const upTo = (most: number): number[] => Array.from({ length: most }, (_, index) => index + 1);
@@ -60,11 +68,13 @@ function runCounts({ builder, graph }: Scope, activity: FlowNode): number[] | un
   }
   const most = instances ?? USUAL_INSTANCES;
   const message = `${mention(activity)} is checked with up to ${counted(most, parallel ? "instance" : "run")}`;
-  if (instances !== undefined || !communicates(graph, activity)) builder.assumptions.add(message);
+  const onlyFormulas = !communicates(graph, activity);
+  if (instances !== undefined || (onlyFormulas && !showsInFormulas(scope, activity))) builder.assumptions.add(message);
   else
     builder.approximate(activity, {
       message: `${message}; state its bound with --instances`,
       fewerRuns: exactly === undefined,
+      onlyFormulas,
     });
   return upTo(most);
 }

@@ -87,6 +87,8 @@ export interface Approximation {
   message: string;
   /** The net has some of the diagram's runs and no others, so a bad run is a true one. Otherwise only a run that avoids the element is. */
   fewerRuns: boolean;
+  /** The named properties are as in the diagram. */
+  onlyFormulas?: boolean;
 }
 
 /** The condition under which an end event has been reached twice in one instance, and the place that counts it. */
