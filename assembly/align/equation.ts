@@ -79,8 +79,11 @@ export function assignEvents(splits: usize): void {
   }
 }
 
-/** The bound in a marking, with the events from `position` on and perhaps the earlier one at `pending` still to come. */
-export function estimate(marking: usize, position: i32, pending: i32, inIntegers: bool): f64 {
+/**
+ * The bound in a marking, with the events from `position` on and perhaps the earlier one at `pending` still to come. It
+ * is only as sharp as it takes to tell whether the cost is above `cutoff`.
+ */
+export function estimate(marking: usize, position: i32, pending: i32, cutoff: f64, inIntegers: bool): f64 {
   while (countedFrom > position) count(--countedFrom, 1);
   while (countedFrom < position) count(countedFrom++, -1);
   if (pending >= 0) count(pending, 1);
@@ -91,7 +94,7 @@ export function estimate(marking: usize, position: i32, pending: i32, inIntegers
     }
   }
   if (pending >= 0) count(pending, -1);
-  return inIntegers ? solveInIntegers() : solveRelaxed();
+  return inIntegers ? solveInIntegers(cutoff) : solveRelaxed(cutoff);
 }
 
 

@@ -2,7 +2,7 @@
 import { columns, narrowColumn, restoreSnapshot, saveSnapshot, solve, valueOf } from "./simplex";
 
 const TOLERANCE: f64 = 1e-5;
-/** Past this many branchings a branch counts with its relaxed optimum, which is still a lower bound. */
+/** Past this many branchings a whole solution is taken to exist, which keeps the bound a lower one. */
 const MOST_BRANCHINGS = 24;
 const RELAXED_SNAPSHOT = 2;
 
@@ -17,46 +17,44 @@ class Branch {
 const BRANCH_BYTES = 24;
 const branches = memory.data(MOST_BRANCHINGS * BRANCH_BYTES, 8);
 let branchings = 0;
-let best: f64 = 0;
 
-/** The relaxed optimum, rounded up. */
+/** Both solvers give a whole lower bound, and work only until they know whether the optimum is above `cutoff`. */
 @inline
-export function solveRelaxed(): f64 {
-  return ceil(solve() - TOLERANCE);
+export function solveRelaxed(cutoff: f64): f64 {
+  return ceil(solve(cutoff + TOLERANCE) - TOLERANCE);
 }
 
-/** The optimum in whole numbers. It leaves the relaxed solution in place. */
-export function solveInIntegers(): f64 {
-  const relaxed = solveRelaxed();
-  if (relaxed == Infinity || fractionalColumn() < 0) return relaxed;
+/** It leaves the relaxed solution in place. */
+export function solveInIntegers(cutoff: f64): f64 {
+  const relaxed = solveRelaxed(cutoff);
+  if (relaxed > cutoff || fractionalColumn() < 0) return relaxed;
   saveSnapshot(RELAXED_SNAPSHOT);
   branchings = 0;
-  best = Infinity;
-  explore(0, relaxed);
+  const bound = explore(0, cutoff);
   restoreSnapshot(RELAXED_SNAPSHOT);
-  return best;
+  return bound;
 }
 
-// The program is solved under the first `depth` branches, and has the optimum `bound`.
-function explore(depth: i32, bound: f64): void {
+// The program is solved within the cutoff under the first `depth` branches. The search ends with the first whole solution.
+function explore(depth: i32, cutoff: f64): f64 {
   const column = fractionalColumn();
-  if (column < 0 || branchings++ >= MOST_BRANCHINGS) {
-    best = bound;
-    return;
-  }
+  if (column < 0 || branchings++ >= MOST_BRANCHINGS) return cutoff;
   const below = floor(valueOf(column));
   const branch = branchAt(depth);
   branch.column = column;
-  for (let side = 0; side < 2 && bound < best; side++) {
+  let least: f64 = Infinity;
+  for (let side = 0; side < 2 && least > cutoff; side++) {
     branch.lower = side == 0 ? 0 : below + 1;
     branch.upper = side == 0 ? below : Infinity;
-    restoreSnapshot(RELAXED_SNAPSHOT);
-    for (let level = 0; level <= depth; level++) {
+    // The first side goes on from the solution in hand.
+    if (side > 0) restoreSnapshot(RELAXED_SNAPSHOT);
+    for (let level = side > 0 ? 0 : depth; level <= depth; level++) {
       narrowColumn(branchAt(level).column, branchAt(level).lower, branchAt(level).upper);
     }
-    const narrowed = solveRelaxed();
-    if (narrowed < best) explore(depth + 1, narrowed);
+    const bound = solveRelaxed(cutoff);
+    least = min(least, bound > cutoff ? bound : explore(depth + 1, cutoff));
   }
+  return least;
 }
 
 

@@ -42,12 +42,12 @@ const NEEDS_MARKINGS = 8;
 const ESTIMATES: u32 = 1;
 const IN_INTEGERS: u32 = 2;
 const AS_TREE: u32 = 4;
+const IN_INTEGERS_AT_GOAL: u32 = 8;
 
 // A node's status. A deferred node has made its free moves, and waits in the heap to make those that cost.
-const UNESTIMATED: u16 = 0;
-const ESTIMATED: u16 = 1;
-const DEFERRED: u16 = 2;
-const CLOSED: u16 = 3;
+const OPEN: u16 = 0;
+const DEFERRED: u16 = 1;
+const CLOSED: u16 = 2;
 
 const MOST_COST: u32 = 0xfff0;
 const MOST_DEPTH: u32 = 0xffff;
@@ -85,7 +85,7 @@ export function begin(marking: u32, position: u32, until: u32, newFlags: u32): v
   root.stage = position << 1;
   root.move = LOG;
   root.cost = root.bound = root.depth = 0;
-  root.status = UNESTIMATED;
+  root.status = OPEN;
   enqueue(0, traceLength - position);
 }
 
@@ -103,7 +103,7 @@ export function advance(work: i32, mostNodes: u32, mostBound: u32): i32 {
     const index = dequeue();
     const node = nodeAt(index);
     if (node.status == CLOSED || node.bound != level) continue;
-    if (node.status == UNESTIMATED && flags & ESTIMATES) {
+    if (node.status == OPEN && flags & ESTIMATES) {
       const pivotsBefore = pivotCount;
       const holds = confirmBound(index);
       work -= LINEAR_WORK * (1 + pivotCount - pivotsBefore);
@@ -138,12 +138,15 @@ function confirmBound(index: u32): bool {
   const node = nodeAt(index);
   const used = i32(node.stage + 1) >> 1;
   const pending = node.stage & 1 ? used - 2 : -1;
-  const toCome = estimate(recordAt(node.marking), used, pending, (flags & IN_INTEGERS) != 0);
-  node.status = toCome == Infinity ? CLOSED : ESTIMATED;
-  if (node.status == CLOSED) return false;
-  const bound = u32(min(max(toCome, 0) + node.cost, MOST_COST));
-  if (bound <= node.bound) return true;
-  node.bound = u16(bound);
+  const expected = f64(node.bound - node.cost);
+  const inIntegers = flags & (node.stage >= goalStage ? IN_INTEGERS | IN_INTEGERS_AT_GOAL : IN_INTEGERS);
+  const toCome = estimate(recordAt(node.marking), used, pending, expected, inIntegers != 0);
+  if (toCome <= expected) return true;
+  if (toCome == Infinity) {
+    node.status = CLOSED;
+    return false;
+  }
+  node.bound = u16(min(toCome + node.cost, MOST_COST));
   enqueue(index, traceLength - (node.stage >> 1));
   return false;
 }
@@ -221,6 +224,6 @@ function relax(parentIndex: u32, marking: u32, stage: u32, move: u32, price: u32
   node.cost = u16(cost);
   node.bound = u16(max(cost, parent.bound));
   node.depth = u16(min(u32(parent.depth) + 1, MOST_DEPTH));
-  node.status = UNESTIMATED;
+  node.status = OPEN;
   enqueue(index, traceLength - (stage >> 1));
 }

@@ -4,6 +4,9 @@
 // negative, so the first basis (all rows) is dual feasible, and pivots keep it so: the objective is a lower bound at
 // any moment. The tableau gives each basic variable, and in one more row the objective, in terms of the others. It is
 // stored by column. All state lies in one block, so that a copy of the block is a snapshot.
+//
+// Coefficients and bounds are whole numbers, so every entry is a whole multiple of one over the basis's determinant
+// (Cramer's rule). A pivot rounds what it writes to such a multiple: errors never pile up, and zeros stay zeros.
 
 const TOLERANCE: f64 = 1e-7;
 const NEGLIGIBLE: f64 = 1e-11;
@@ -31,6 +34,7 @@ let blockBytes: usize = 0;
 let tableau: usize = 0;
 /** By row: the basic variable's value, and last the objective. */
 let values: usize = 0;
+let determinant: usize = 0;
 let variables: usize = 0;
 let variableOfRow: usize = 0;
 let variableOfColumn: usize = 0;
@@ -42,7 +46,7 @@ let infeasibleRow = 0;
 export let pivotCount: u32 = 0;
 
 export function programBytes(rowCount: i32, columnCount: i32): usize {
-  return ((rowCount + 1) * (columnCount + 1) * 8 + (rowCount + 1 + columnCount) * (VARIABLE_BYTES + 8) + 15) & ~15;
+  return ((rowCount + 1) * (columnCount + 1) * 8 + (rowCount + 1 + columnCount) * (VARIABLE_BYTES + 8) + 8 + 15) & ~15;
 }
 
 /** Starts a program of zeros, whose columns may take any value from 0 up and whose rows must be 0. */
@@ -53,11 +57,13 @@ export function startProgram(block: usize, rowCount: i32, columnCount: i32): voi
   blockBytes = programBytes(rows, columns);
   tableau = block;
   values = tableau + columns * columnBytes;
-  variables = values + columnBytes;
+  determinant = values + columnBytes;
+  variables = determinant + 8;
   variableOfRow = variables + (rows + columns) * VARIABLE_BYTES;
   variableOfColumn = variableOfRow + (rows << 2);
   nonZeros = variableOfColumn + (columns << 2);
   memory.fill(block, 0, blockBytes);
+  store<f64>(determinant, 1);
   for (let column = 0; column < columns; column++) {
     variableAt(column).upper = Infinity;
     makeNonBasic(column, column);
@@ -104,9 +110,12 @@ export function valueOf(column: i32): f64 {
   return variable.position < 0 ? variable.level : load<f64>(values + (variable.position << 3));
 }
 
-/** The least objective, or Infinity if there is no solution. If pivots run out, it is only a lower bound. */
-export function solve(): f64 {
-  for (let pivots = 0; pivots <= MOST_PIVOTS * rows; pivots++) {
+/**
+ * The least objective, or Infinity if there is no solution. It stops early, with a lower bound, once that is above
+ * `cutoff` or pivots run out.
+ */
+export function solve(cutoff: f64): f64 {
+  for (let pivots = 0; pivots <= MOST_PIVOTS * rows && objective() <= cutoff; pivots++) {
     const byBland = pivots > PIVOTS_BEFORE_BLAND * rows;
     const row = leavingRow(byBland);
     if (row < 0) break;
@@ -120,6 +129,12 @@ export function solve(): f64 {
     leaving.level = mustRise ? leaving.lower : leaving.upper;
     pivot(row, column, leaving.level);
   }
+  return objective();
+}
+
+
+@inline
+function objective(): f64 {
   return load<f64>(values + (rows << 3));
 }
 
@@ -211,27 +226,35 @@ function pivot(row: i32, column: i32, target: f64): void {
   const entry = load<f64>(source + rowOffset);
   const entering = load<i32>(variableOfColumn + (column << 2));
   const distance = (target - load<f64>(values + rowOffset)) / entry;
+  const scale = nearest(load<f64>(determinant) * abs(entry));
+  const unit = 1 / scale;
+  store<f64>(determinant, scale);
   store<f64>(values + rowOffset, variableAt(entering).level + distance);
   let last = nonZeros;
   for (let offset: usize = 0; offset < columnBytes; offset += 8) {
     const value = load<f64>(source + offset);
     if (value == 0 || offset == rowOffset) continue;
-    store<f64>(values + offset, load<f64>(values + offset) + distance * value);
-    store<f64>(source + offset, value / entry);
+    store<f64>(values + offset, rounded(load<f64>(values + offset) + distance * value, scale, unit));
+    store<f64>(source + offset, rounded(value / entry, scale, unit));
     store<usize>(last, offset);
     last += 4;
   }
-  for (let other = tableau; other < values; other += columnBytes) {
+  for (let other = tableau, stop = values, first = nonZeros; other < stop; other += columnBytes) {
     const factor = load<f64>(other + rowOffset);
     if (factor == 0 || other == source) continue;
-    for (let at = nonZeros; at < last; at += 4) {
+    for (let at = first; at < last; at += 4) {
       const offset = load<usize>(at);
-      const value = load<f64>(other + offset) - factor * load<f64>(source + offset);
-      store<f64>(other + offset, select<f64>(0, value, abs(value) < NEGLIGIBLE));
+      store<f64>(other + offset, rounded(load<f64>(other + offset) - factor * load<f64>(source + offset), scale, unit));
     }
-    store<f64>(other + rowOffset, -factor / entry);
+    store<f64>(other + rowOffset, rounded(-factor / entry, scale, unit));
   }
-  store<f64>(source + rowOffset, 1 / entry);
+  store<f64>(source + rowOffset, rounded(1 / entry, scale, unit));
   makeNonBasic(load<i32>(variableOfRow + (row << 2)), column);
   makeBasic(entering, row);
+}
+
+
+@inline
+function rounded(value: f64, scale: f64, unit: f64): f64 {
+  return nearest(value * scale) * unit;
 }

@@ -7,6 +7,7 @@ import type { Contents } from "../languages/notation.js";
 import type { Options, Sink } from "../languages/options.js";
 import { type Input, nameOf } from "../languages/source.js";
 import type { Context } from "../runtime/platform.js";
+import { withDeviations } from "./logs/annotations.js";
 import { conformanceOf } from "./logs/conformance.js";
 import { logOf } from "./logs/input.js";
 import { drawingOf, type Host, reportOn } from "./session.js";
@@ -27,10 +28,11 @@ export function align(input: Input, model: Input, options: AlignOptions, host: H
     const effort = [{ method: "alignment", seconds: (performance.now() - started) / 1000, states }];
     if (options.output)
       await (await import("./logs/moves-file.js")).writeMoves(log, target.net, replay, options.output);
+    const conformance = conformanceOf(log, replay, options.replayer ?? "auto");
     return mergeOutcomes([
       { ...notes, results: [], effort },
-      conformanceOf(log, replay, options.replayer ?? "auto"),
-      await drawingOf(contents, options),
+      conformance,
+      withDeviations(await drawingOf(contents, options), conformance.figures?.[0]),
     ]);
   });
 }
@@ -41,7 +43,7 @@ async function targetIn(
   name: string,
   context: Context,
 ): Promise<{ target: AlignmentModel; notes: Partial<Outcome> }> {
-  const models = (await contents.nets?.()) ?? [];
+  const models = (await contents.nets?.("traces")) ?? [];
   const model = models.find(({ scope }) => scope === undefined) ?? models[0];
   if (!model) throw new InputError(`${name}: a log can be aligned only with a Petri net, a YAWL model or BPMN`);
   if (!model.completion) throw new InputError(`${name}: the net has neither a final marking nor a sink to end in`);

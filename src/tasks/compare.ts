@@ -8,6 +8,7 @@ import {
   checkCount,
   type Miner,
   MINERS,
+  MINING_DEFAULTS,
   PAPER_MINERS,
   PAPER_REPLAYERS,
   type Replayer,
@@ -31,7 +32,12 @@ export interface CompareOptions extends Options {
 }
 
 export function compare(input: Input, given: CompareOptions, host: Host): Promise<Report> {
-  const options = { ...given, seed: seedFor(given), property: given.property?.length ? given.property : undefined };
+  const options = {
+    ...given,
+    timeout: given.timeout ?? MINING_DEFAULTS.compareSeconds,
+    seed: seedFor(given),
+    property: given.property?.length ? given.property : undefined,
+  };
   return reportOn(input, options, host, async (open, context) => {
     checkSettings(options);
     checkCount("--max-states", options.maxStates);

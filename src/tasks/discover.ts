@@ -9,6 +9,7 @@ import type { Contents } from "../languages/notation.js";
 import type { Options, Sink } from "../languages/options.js";
 import type { Input } from "../languages/source.js";
 import type { Context } from "../runtime/platform.js";
+import { withFrequencies } from "./logs/annotations.js";
 import { logOf } from "./logs/input.js";
 import { drawingOf, type Host, reportOn } from "./session.js";
 import { writeContents } from "./write.js";
@@ -23,7 +24,8 @@ export interface DiscoverOptions extends Options {
 export function discover(input: Input, options: DiscoverOptions, host: Host): Promise<Report> {
   return reportOn(input, options, host, async (open, context) => {
     const { miner = "inductive", to = "pnml", output } = options;
-    const mined = await mine(await logOf(await open(input)), miner, options, context.budget);
+    const log = await logOf(await open(input));
+    const mined = await mine(log, miner, options, context.budget);
     const { net, final, tree } = mined;
     const contents = { ...netContents([plainModel(net, [final])]), ...(tree && { tree: () => Promise.resolve(tree) }) };
     const results = [
@@ -35,7 +37,7 @@ export function discover(input: Input, options: DiscoverOptions, host: Host): Pr
       { results, settings: { miner } },
       ...(output ? [await writeContents(contents, to, output, options, context)] : []),
       await soundnessOf(mined, contents, options, context),
-      await drawingOf(contents, options),
+      withFrequencies(await drawingOf(contents, options), log),
     ]);
   });
 }

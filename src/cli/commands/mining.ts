@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { MINING_DEFAULTS } from "../../engines/mining/options.js";
 import { formatOfOutput, inputFile } from "../files.js";
 import { addExamples, addPropertyOptions } from "../options/common.js";
 import { type Flags, invoke } from "../run.js";
@@ -49,6 +50,10 @@ function addCompare(program: Command): void {
   const compare = program
     .command("compare")
     .description("check a log's properties through every miner and replayer, and rank them")
+    .addHelpText(
+      "after",
+      `\nHere --timeout is ${MINING_DEFAULTS.compareSeconds} s by default, of which one cell may take half.`,
+    )
     .argument("<log>", LOG)
     .option("--engine <name>", "for the chains: sample (the default) or exact")
     .option("--miners <names>", "the rows, separated by commas (default: all but inductive)", splitNames)

@@ -39,6 +39,7 @@ export const MINING_DEFAULTS = {
   observations: 1,
   horizon: 1,
   maxStates: 200_000,
+  compareSeconds: 300,
 };
 
 export interface ReadingOptions {

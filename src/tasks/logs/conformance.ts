@@ -12,7 +12,12 @@ import type { Replayer } from "../../engines/mining/options.js";
 
 const MEASURES = ["cost", "fitting-cases", "fitness"];
 
-export function conformanceOf(log: Log, { labels, reachability, replays }: LogReplay, replayer: Replayer): Outcome {
+/** The first figure is the table of deviations by activity. */
+export function conformanceOf(
+  log: Log,
+  { labels, reachability, replays }: LogReplay,
+  replayer: Replayer,
+): Outcome & { figures?: Table[] } {
   const { shortestRun: shortest = 0, ...answer } = reachability;
   const isPrefix = replayer === "prefix";
   const reachable: Result = { property: "final-marking-reachable", ...answer, ...(isPrefix && { advice: true }) };

@@ -17,7 +17,7 @@ import { Attempt, STRATEGIES } from "./replayers.js";
 import { MOST_TOKENS, type Structure, structureOf } from "./structure.js";
 
 /** Silent transitions that fill a place without bound are followed only so far in search of what a marking allows. */
-const MOST_SILENT_STATES = 2000;
+const MOST_SILENT_STATES = 400;
 /** What earlier traces left behind is dropped once it takes this share of the memory limit. */
 const MOST_KEPT_MEMORY = 1 / 8;
 

@@ -7,7 +7,7 @@ export interface EquationExports {
   equationBytes(splits: number): number;
   buildEquation(block: number, splits: number, splitCount: number, completes: boolean): void;
   assignEvents(splits: number): void;
-  estimate(marking: number, position: number, pending: number, inIntegers: boolean): number;
+  estimate(marking: number, position: number, pending: number, cutoff: number, inIntegers: boolean): number;
   saveSnapshot(snapshot: number): void;
   restoreSnapshot(snapshot: number): void;
   weightInRefutation(row: number): number;
@@ -87,7 +87,7 @@ export class Equation {
     this.setTrace([]);
     kernel.buildEquation(this.unsplit, this.splits, 0, completes);
     kernel.assignEvents(this.splits);
-    this.isSolvable = kernel.estimate(this.marking, 0, -1, false) < Infinity;
+    this.isSolvable = kernel.estimate(this.marking, 0, -1, Infinity, false) < Infinity;
     kernel.saveSnapshot(FIRST_SOLUTION);
     this.completes = completes;
     this.isSplit = false;

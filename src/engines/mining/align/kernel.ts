@@ -39,7 +39,8 @@ const STATUSES = [
 ] as const;
 export type Ending = Exclude<(typeof STATUSES)[number], "paused" | `needs ${string}`>;
 
-export const SEARCH = { dijkstra: 0, linear: 1, integer: 3, tree: 4 };
+/** The kernel's flags for each kind of search. `window` asks for whole numbers only where it ends. */
+export const SEARCH = { dijkstra: 0, linear: 1, integer: 3, tree: 4, window: 9 };
 
 export const INITIAL_MARKING = 0;
 export const NO_LIMIT = 2 ** 31 - 1;

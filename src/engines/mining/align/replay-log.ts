@@ -58,32 +58,18 @@ export async function replayLog(
   ).catch((error: unknown): Reachability => ({ verdict: "unknown", reason: limitOf(error).message }));
   if (reachability.verdict !== "holds" && replayer !== "prefix") return { labels, reachability };
 
-  const replays: Replay[] = [];
-  const request = { replayer, ban, replace, swap, listsAllowed, allOrNothing };
-  const runner = new Runner(log, aligner, replays, context);
-  let stop = "an earlier variant was undecided";
+  const runner = new Runner(log, aligner, context);
+  const request = { replayer, ban, replace, swap, listsAllowed, maxStates };
+  let stop: string | undefined;
   try {
-    await runner.run([...log.variants.keys()], {
-      ...request,
-      maxStates: Math.min(maxStates, allOrNothing ? NO_LIMIT : STATES_AT_FIRST),
-    });
-    const hard = [...replays.keys()].filter((index) => "limit" in replays[index] && replays[index].limit === "states");
-    if (maxStates > STATES_AT_FIRST && !allOrNothing) {
-      for (const index of hard) runner.postpone(index);
-      await runner.run(hard, { ...request, maxStates });
-    }
+    if (allOrNothing) stop = await runner.runUntilUndecided(request);
+    else await runner.runEasyFirst(request);
   } catch (error) {
     stop = limitOf(error).message;
   } finally {
     aligner.close();
   }
-  const stopped = (index: number): Replay => ({
-    reason: stop,
-    limit: "resources",
-    leastCost: runner.leastCosts.get(index) ?? 0,
-    states: 0,
-  });
-  return { labels, reachability, replays: log.variants.map((_, index) => replays[index] ?? stopped(index)) };
+  return { labels, reachability, replays: runner.replaysAfter(stop) };
 }
 
 function limitOf(error: unknown): LimitReached {
@@ -101,35 +87,58 @@ function checkOptions({ replayer, maxStates, ban = [], replace = [], swap = [] }
 
 /** Fills in the replays of variants. */
 class Runner {
-  readonly leastCosts = new Map<number, number>();
+  private readonly replays: (Replay | undefined)[] = [];
+  /** What a first attempt proved of a variant that waits for its second. */
+  private readonly leastCosts = new Map<number, number>();
   private readonly started = performance.now();
 
   constructor(
     private readonly log: Variants,
     private readonly aligner: Aligner,
-    private readonly replays: (Replay | undefined)[],
     private readonly context: Context,
   ) {}
 
-  /** Takes back an undecided replay, and keeps what it proved. */
-  postpone(index: number): void {
-    const replay = this.replays[index]!;
-    if (!isAligned(replay)) this.leastCosts.set(index, replay.leastCost);
-    this.replays[index] = undefined;
+  /** The variants that were not reached are undecided for the given reason. */
+  replaysAfter(reason = ""): Replay[] {
+    return this.log.variants.map(
+      (_, index) =>
+        this.replays[index] ?? { reason, limit: "resources", leastCost: this.leastCosts.get(index) ?? 0, states: 0 },
+    );
   }
 
-  async run(indexes: number[], request: AlignJob["request"]): Promise<void> {
+  async runEasyFirst(request: AlignJob["request"]): Promise<void> {
+    await this.run([...this.log.variants.keys()], {
+      ...request,
+      maxStates: Math.min(request.maxStates, STATES_AT_FIRST),
+    });
+    if (request.maxStates <= STATES_AT_FIRST) return;
+    this.replays.forEach((replay, index) => {
+      if (isAligned(replay!) || replay!.limit !== "states") return;
+      this.leastCosts.set(index, replay!.leastCost);
+      this.replays[index] = undefined;
+    });
+    await this.run([...this.leastCosts.keys()], request);
+  }
+
+  /** Gives the reason for the first undecided variant. Long traces go first, since they are the likeliest to be. */
+  async runUntilUndecided(request: AlignJob["request"]): Promise<string | undefined> {
+    const { variants } = this.log;
+    const lengthOf = (index: number): number => variants[index].trace.length;
+    for (const index of [...variants.keys()].sort((left, right) => lengthOf(right) - lengthOf(left))) {
+      await this.context.budget.pause();
+      const replay = (this.replays[index] = await alignOne(this.aligner, variants[index].trace, request));
+      if (!isAligned(replay)) return replay.reason;
+    }
+    return undefined;
+  }
+
+  private async run(indexes: number[], request: AlignJob["request"]): Promise<void> {
     const { budget, executor } = this.context;
-    const mayShare = executor.width > 1 && !request.allOrNothing;
     for (const [done, index] of indexes.entries()) {
-      const left = indexes.length - done;
-      if (mayShare && left > 1 && performance.now() - this.started > SECONDS_ALONE * 1000) {
-        return this.share(indexes.slice(done), request);
-      }
+      const isSlow = performance.now() - this.started > SECONDS_ALONE * 1000;
+      if (isSlow && executor.width > 1 && done + 1 < indexes.length) return this.share(indexes.slice(done), request);
       await budget.pause({ activity: "aligning", done, total: indexes.length, unit: "variants" });
-      const replay = await alignOne(this.aligner, this.log.variants[index].trace, request);
-      this.replays[index] = replay;
-      if (request.allOrNothing && !isAligned(replay)) return;
+      this.replays[index] = await alignOne(this.aligner, this.log.variants[index].trace, request);
     }
   }
 

@@ -5,8 +5,8 @@ import { type AlignmentKernel, type Ending, INITIAL_MARKING, type Path, SEARCH }
 /** Dijkstra's algorithm is so much cheaper for each state that the marking equation pays only beyond this many. */
 const STATES_WITHOUT_ESTIMATE = 5000;
 /** The heuristic replayer fixes the moves of this many events at a time, and may take back so many of its steps. */
-const WINDOW = 4;
-const MOST_BACKTRACKS = 4;
+const WINDOW = 3;
+const MOST_BACKTRACKS = 2;
 
 /** The search for one trace's alignment, which may start over several times within one allowance of states. */
 export class Attempt {
@@ -66,7 +66,7 @@ const splitting: Strategy = async (attempt) => {
   const { kernel, trace } = attempt.withEquation();
   for (const splits: number[] = []; ; kernel.equation.splitAt(splits)) {
     let outcome = await attempt.begin(SEARCH.linear).run(Infinity, 0);
-    if (outcome === "bound passed" && kernel.states === 1) outcome = await attempt.run(Infinity, kernel.level);
+    while (outcome === "bound passed" && kernel.states === 1) outcome = await attempt.run(Infinity, kernel.level);
     if (outcome !== "bound passed") return outcome;
     const position = Math.min(kernel.furthest, trace.length - 1);
     if (position < 0 || splits.includes(position) || !kernel.equation.allows(splits.length + 1)) return attempt.run();
@@ -93,7 +93,7 @@ const heuristic: Strategy = async (attempt) => {
   for (let until = WINDOW, backtracks = 0; steps.at(-1)?.position !== trace.length + 1;) {
     const last = steps.at(-1);
     const position = until < trace.length ? until : trace.length + 1;
-    const path = await attempt.begin(SEARCH.integer, position, last?.marking, last?.position).run();
+    const path = await attempt.begin(SEARCH.window, position, last?.marking, last?.position).run();
     if (typeof path === "string") {
       if (path !== "exhausted" || !steps.pop()) return path;
     } else if (last && kernel.level > last.promised && backtracks++ < MOST_BACKTRACKS) {

@@ -35,7 +35,7 @@ export async function replayAll(
   if (!replays) throw new LimitReached("size", `in search of the mined net's final marking, ${reachability.reason}`);
   const alignments = replays.map((replay) => {
     if (isAligned(replay)) return replay;
-    throw new LimitReached("size", `for a trace, ${replay.reason}`);
+    throw new LimitReached("size", `not every trace was aligned: ${replay.reason}`);
   });
   return { alignments, labels, shortestRun: request.replayer === "prefix" ? 0 : reachability.shortestRun! };
 }

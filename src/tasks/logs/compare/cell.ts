@@ -13,7 +13,7 @@ export interface CellJob {
   mined: MinedNet;
   options: ReplayOptions;
   moves?: Moves;
-  /** Each cell has the whole time limit to itself. */
+  /** The time limit of this cell. */
   seconds: number;
 }
 

@@ -7,7 +7,7 @@ import type { Miner, Replayer } from "../../../engines/mining/options.js";
 import type { Options } from "../../../languages/options.js";
 import type { Job } from "../../../runtime/executor.js";
 import type { Context } from "../../../runtime/platform.js";
-import { type CellJob, type Missing, missingFor, type Replayed } from "./cell.js";
+import type { CellJob, Missing, Replayed } from "./cell.js";
 
 export interface Axes {
   miners: Miner[];
@@ -19,24 +19,25 @@ export interface Pair {
   replayer: Replayer;
 }
 
+/** No cell may take more than this share of the time limit, so that a slow one leaves time for the others. */
+const CELL_SHARE = 1 / 2;
+
+/** Gives the cells row by row. Those that a limit cuts off are missing for that reason. */
 export async function* replayGrid(
   { activities, variants }: Variants,
   { miners, replayers }: Axes,
   options: Options,
   context: Context,
 ): AsyncIterable<Pair & (Replayed | Missing)> {
+  // Checking a property restarts the task's clock, so the grid has its own.
+  const budget = new Budget(options, context.platform.yieldToHost);
   // A trace is a view of the whole log's events, all of which would travel with it.
   const log = { activities, variants: variants.map(({ trace, cases }) => ({ trace: trace.slice(), cases })) };
   const { maxStates, ban, replace, swap, moves } = options;
-  const { seconds } = context.budget;
   const pairs: Pair[] = [];
   const jobs: Job<CellJob>[] = [];
   for (const miner of miners) {
-    context.budget.restartClock();
-    const mined = await mine(log, miner, options, context.budget).catch((error: unknown) => {
-      if (error instanceof LimitReached) return missingFor(error);
-      throw error;
-    });
+    const mined = await mine(log, miner, options, budget).catch(cutOff);
     for (const replayer of replayers) {
       if ("reason" in mined) {
         yield { miner, replayer, ...mined };
@@ -44,13 +45,25 @@ export async function* replayGrid(
       }
       const own = { replayer, maxStates, ...(replayer === "a-star" && { ban, replace, swap }) };
       pairs.push({ miner, replayer });
-      jobs.push({ kind: "compare-cell", input: { log, mined, options: own, moves, seconds } });
+      jobs.push({
+        kind: "compare-cell",
+        input: { log, mined, options: own, moves, seconds: CELL_SHARE * budget.seconds },
+      });
     }
   }
-  const budget = new Budget({ ...options, timeout: seconds * (jobs.length + 1) }, context.platform.yieldToHost);
   let done = 0;
-  for await (const cell of context.executor.run<Replayed | Missing>(jobs, { ...context, budget })) {
-    yield { ...pairs[done++], ...cell };
-    await budget.pause({ activity: "comparing", done, total: jobs.length, unit: "cells" });
+  try {
+    for await (const cell of context.executor.run<Replayed | Missing>(jobs, { ...context, budget })) {
+      yield { ...pairs[done++], ...cell };
+      await budget.pause({ activity: "comparing", done, total: jobs.length, unit: "cells" });
+    }
+  } catch (error) {
+    const missing = cutOff(error);
+    yield* pairs.slice(done).map((pair) => ({ ...pair, ...missing }));
   }
+}
+
+function cutOff(error: unknown): Missing {
+  if (error instanceof LimitReached) return { reason: error.message };
+  throw error;
 }

@@ -1,0 +1,157 @@
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { convert, info } from "../../src/entries/node.js";
+import { answers, example } from "../support/product.js";
+import { table, written } from "./support.js";
+
+const csv = (content) => ({ name: "log.csv", content });
+const asCsv = async (input, options) =>
+  (await written((output) => convert(input, { ...options, to: "csv", output }))).text;
+const traces = async (input, options) => {
+  const report = await info(input, options);
+  return report.error ?? table(report, "Most frequent").rows.map(([cases, trace]) => `${cases}: ${trace}`);
+};
+
+const ROWS = [
+  ["Case ID", "Activity", "Timestamp"],
+  ["1", "Prüfen, später", "2024-02-13 15:30:00"],
+  ["NA", "Öffnen für Käufer", "2024-01-02 09:00:00"],
+  ["1", "Öffnen für Käufer", "2024-02-01 00:05:00"],
+];
+const spell = (rows, separator = ",", newline = "\n") =>
+  rows
+    .map((row) => row.map((cell) => (cell.includes(separator) ? `"${cell}"` : cell)).join(separator) + newline)
+    .join("");
+const dated = (...dates) => spell(ROWS.map((row, index) => (index === 0 ? row : [row[0], row[1], dates[index - 1]])));
+const CLEAN = `case:concept:name,concept:name,time:timestamp
+1,Öffnen für Käufer,2024-02-01T00:05:00.000+00:00
+1,"Prüfen, später",2024-02-13T15:30:00.000+00:00
+NA,Öffnen für Käufer,2024-01-02T09:00:00.000+00:00
+`;
+
+describe("CSV", () => {
+  test.each(
+    Object.entries({
+      plain: spell(ROWS),
+      "semicolons and CRLF": spell(ROWS, ";", "\r\n"),
+      "tabs and bare CR": spell(ROWS, "\t", "\r"),
+      "a title and empty rows": `Export of cases\n\n${spell(ROWS).replace(/\n/g, "\n,,\n")}`,
+      "no last line break": spell(ROWS).trim(),
+      "padded cells": spell(ROWS, " ; "),
+      "a byte-order mark": Buffer.from(`\ufeff${spell(ROWS)}`),
+      "UTF-16": Buffer.from(`\ufeff${spell(ROWS)}`, "utf16le"),
+      "Latin-1": Buffer.from(spell(ROWS), "latin1"),
+      gzip: gzipSync(spell(ROWS)),
+      "day first": dated("13/02/2024 15:30", "02/01/2024 9:00", "01/02/2024 0:05"),
+      "month first": dated("2/13/24 3:30 PM", "1/2/24 9:00 AM", "2/1/24 12:05 AM"),
+      dots: dated("13.2.24 15:30", "2.1.24 9:00", "1.2.24 0:05"),
+      "month names": dated("13-Feb-2024 15:30", "January 2nd, 2024 09:00", "Thu, 01 Feb 2024 00:05:00 GMT"),
+      "date and time apart": spell(ROWS, ";")
+        .replace("Timestamp", "Date;Time")
+        .replace(/(\d) (\d)/g, "$1;$2"),
+      "an unusual name for the time": spell(ROWS).replace("Timestamp", "Wann"),
+    }),
+  )("reads the same with %s", async (_, content) => expect(await asCsv(csv(content))).toBe(CLEAN));
+
+  test("sorts by the end, across time zones, and keeps the order of ties", async () => {
+    const rows = ["1,a,2024-01-01T08:00Z,2024-01-01T12:00Z", "1,c,,2024-01-01T13:00+02:00", "1,b,,2024-01-01T11:00Z"];
+    expect(await traces(csv(`case,activity,start time,end time\n${rows.join("\n")}\n`))).toEqual(["1: c → b → a"]);
+  });
+
+  test("asks for the order of day and month only if it changes the order of events", async () => {
+    const doubtful = csv("case,activity,date\n1,a,01/02/2024\n1,b,02/01/2024\n");
+    expect((await traces(doubtful)).message).toContain("--date-order dmy or mdy");
+    expect(await traces(doubtful, { dateOrder: "dmy" })).toEqual(["1: b → a"]);
+    expect(await traces(csv("case,activity,date\n1,b,02/02/2024\n1,a,01/02/2024\n"))).toEqual(["1: a → b"]);
+  });
+
+  test.each([
+    ["id,what\n1,a\n", 1, "--case"],
+    ["case,trace,activity\n1,1,a\n", 1, "could each be the case"],
+    ['case,activity\n1,"two\nlines"\n,b\n', 4, "--skip-caseless"],
+    ["case,activity\n1,a,b\n", 2, "needs quotes"],
+    ['case,activity\n1,a\n1,"b\n1,c\n', 3, "quote"],
+    ["case,activity,cost\n1,a,5\n1,b", 3, "cut off"],
+    ["case,activity,time\n1,a,2024-02-28\n1,b,2024-02-30\n", 3, "is no date"],
+    ["case,activity,time\n1,a,13/01/2024\n1,b,01/13/2024\n", 3, "order"],
+  ])("refuses %j with its line", async (text, line, message) => {
+    expect(await traces(csv(text))).toEqual({ line, message: expect.stringContaining(message) });
+  });
+
+  test("reads the same however the stream is cut", async () => {
+    const bytes = Buffer.from(spell([ROWS[0], ...Array(3000).fill(ROWS.slice(1)).flat()], ",", "\r\n"));
+    async function* pieces() {
+      for (let start = 0; start < bytes.length; start += 61) yield bytes.subarray(start, start + 61);
+    }
+    expect(answers(await info(csv(pieces())))).toMatchObject({ cases: 2, events: 9000, activities: 2 });
+  });
+
+  test("text that looks like a formula is marked as text, and reads back", async () => {
+    const text = await asCsv(csv("case,activity,amount\n__proto__,=1+1,-5\n"));
+    expect(text).toContain(`__proto__,"'=1+1",-5`);
+    expect(await traces(csv(text))).toEqual(["1: =1+1"]);
+  });
+});
+
+const XES = `<?xml version="1.0"?>
+<log xmlns="http://www.xes-standard.org/">
+  <global scope="event"><string key="concept:name" value="__INVALID__"/></global>
+  <classifier name="Both" keys="concept:name 'lifecycle:transition'"/>
+  <trace><string key="concept:name" value="one"/><int key="amount" value="7"/>
+    <event><string value='a &gt; b' key = 'concept:name'><string key="concept:name" value="nested"/></string>
+      <string key="lifecycle:transition" value="start"/><date key="time:timestamp" value="2024-01-02T10:00:00.5+01:00"/>
+    </event><!-- <event/> -->
+    <event><string key="concept:name" value="a > b"/><string key="lifecycle:transition" value="COMPLETE"/>
+      <date key="time:timestamp" value="2024-01-01T00:00:00Z"/></event>
+    <event><list key="items"><values><string key="concept:name" value="listed"/></values></list></event>
+  </trace>
+  <trace/>
+</log>
+`;
+
+describe("XES", () => {
+  test("keeps the file's order, empty traces and events without a name", async () => {
+    expect(await traces(XES)).toEqual(["1: (empty)", "1: a > b → a > b → (unnamed)"]);
+  });
+
+  test("takes classifiers and lifecycles", async () => {
+    expect((await traces(XES, { classifier: "Both" }))[1]).toBe("1: a > b+start → a > b+COMPLETE → (unnamed)");
+    expect((await traces(XES, { lifecycle: "complete" }))[1]).toBe("1: a > b → (unnamed)");
+    expect((await traces(XES, { classifier: "Other" })).message).toContain("classifiers are 'Both'");
+  });
+
+  test("converts with its attributes and time zones", async () => {
+    expect((await asCsv(XES)).split("\n").slice(0, 2)).toEqual([
+      "case:concept:name,concept:name,time:timestamp,lifecycle:transition,case:amount",
+      "one,a > b,2024-01-02T10:00:00.500+01:00,start,7",
+    ]);
+  });
+
+  test("holds all that a CSV file does", async () => {
+    const { text } = await written((output) => convert(example("loans.csv"), { to: "xes", output }));
+    expect(await asCsv(text)).toBe(await asCsv(example("loans.csv")));
+  });
+
+  test("a file or archive that is cut off is an error", async () => {
+    const archive = gzipSync(XES);
+    for (const content of [XES.slice(0, XES.indexOf("<trace/>")), XES.slice(0, 400), archive.subarray(0, -6)]) {
+      expect((await info({ name: "log.xes", content })).error.message).toContain("cut off");
+    }
+  });
+});
+
+test.each([
+  ["log.xes", XES],
+  ["log.csv", spell(ROWS)],
+])("no damage to %s gives an internal error", async (name, text) => {
+  const edits = fc.array(fc.tuple(fc.nat(text.length), fc.nat(12), fc.constantFrom(..."<>\"',;/\n&9:-", "", "1e999")), {
+    maxLength: 4,
+  });
+  const property = fc.asyncProperty(edits, async (drawn) => {
+    const content = drawn.reduce((all, [at, length, put]) => all.slice(0, at) + put + all.slice(at + length), text);
+    const { report } = await written((output) => convert({ name, content }, { to: "xes", output }));
+    expect(report.error?.message ?? "").not.toContain("internal error");
+  });
+  await fc.assert(property, { seed: 1, numRuns: 400 });
+});
