@@ -25,7 +25,7 @@ describe("the smallest repair comes first, and the written diagram is sound", ()
     ],
     [
       ["start s > or x > task a > and j > end e", "x > task b > j"],
-      "make the inclusive gateway 'x' a parallel gateway",
+      "make the parallel gateway 'j' an inclusive gateway",
     ],
     [
       ["start s > and g > task a > task c > end e", "g > task b > c"],

@@ -59,6 +59,7 @@ export async function read(source: Source, options: Options, context: Context): 
     notes: { warnings: warnings.sort((left, right) => (left.line ?? 0) - (right.line ?? 0)) },
     summary: () => ({ results: Object.entries(counts).map(([property, value]) => ({ property, value })) }),
     nets: async (use?: "traces" | "export") => [await modelFor("to" in options ? "export" : use)],
+    timed: async () => (await import("./timed/index.js")).timedModelOf(diagram, document, options, lower),
     draw,
     repair,
   };

@@ -8,18 +8,18 @@ import { centreOf, distance } from "./geometry.js";
 
 type Remedy = (changes: Changes, nodes: FlowNode[]) => BpmnChange[];
 
-/** The elements of a finding come in the order that its explanation gives them. */
+/** The elements of a finding come as its explanation orders them. Changes that keep the work that is done go first. */
 const REMEDIES: Record<string, Remedy | undefined> = {
   "join-after-choice": (changes, [join, chooser]) => [
-    ...rejoined(changes, join, ["exclusive"], chooser),
+    ...rejoined(changes, join, [chooser?.kind === "inclusive" ? "inclusive" : "exclusive"], chooser),
     ...resplit(changes, chooser, ["parallel"]),
     ...rejoined(changes, join, ["inclusive"]),
   ],
   "unbalanced-join": (changes, [join]) => rejoined(changes, join, ["exclusive", "inclusive"]),
   "missing-join": (changes, [merge, split = merge]) => [
     ...rejoined(changes, merge, ["parallel"], split),
-    ...resplit(changes, split, ["exclusive"]),
     ...rejoined(changes, merge, ["inclusive"]),
+    ...resplit(changes, split, ["exclusive"]),
     ...shortcuts(changes, split, merge),
     ...(merge.kind === "end"
       ? changes.graph

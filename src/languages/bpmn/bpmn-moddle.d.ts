@@ -1,0 +1,6 @@
+// The package declares types for its elements, but none for its entry.
+declare module "bpmn-moddle" {
+  export class BpmnModdle {
+    fromXML(text: string): Promise<unknown>;
+  }
+}
