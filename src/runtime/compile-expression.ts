@@ -127,7 +127,7 @@ function narrowed(instruction: string, left: string, right: string, node: Expres
 }
 
 function compileLogic(operator: "&&" | "||", left: string, right: string): Code {
-  if (right.length < LONGEST_EAGER_OPERAND && !/call|set|store|tee/.test(right)) {
+  if (right.length < LONGEST_EAGER_OPERAND && !/call|set|store|tee|div/.test(right)) {
     return { type: "bool", text: `(i32.${operator === "&&" ? "and" : "or"} ${left} ${right})` };
   }
   const [ifTrue, ifFalse] = operator === "&&" ? [right, i32(0)] : [i32(1), right];

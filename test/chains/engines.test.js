@@ -156,6 +156,23 @@ describe("the exact engine", () => {
     expect(found).toMatchObject([{ interval: [4, 6] }, { value: 6 }, { verdict: "violated" }, { value: 3 }]);
   });
 
+  test("on random models, LTL agrees with formulas of one operator that mean the same", async () => {
+    const pairs = [
+      ["(F x=2) & (F x=2 | y=1)", "F x=2"],
+      ["G F x=2", "F P>=1 [ G P>=1 [ F x=2 ] ]"],
+      ["(y!=1 U x=2) | (G y!=1)", "y!=1 W x=2"],
+      ["(X X x=2) | (X F<=2 x=2)", "F[1,3] x=2"],
+    ];
+    const agree = async ({ modules }) => {
+      const found = await results(
+        textOf({ kind: "dtmc", modules }),
+        pairs.flat().map((path) => `P=? [ ${path} ]`),
+      );
+      pairs.forEach((_, index) => expect(found[2 * index].value).toBeCloseTo(found[2 * index + 1].value, 10));
+    };
+    await fc.assert(fc.asyncProperty(models, agree), { seed: 6, numRuns: 20 });
+  });
+
   test("says unknown when memory runs out", async () => {
     const found = await result(simple("dtmc", 1e8, "[] s<100000000 -> (s'=s+1);"), "P=? [ F s<0 ]", {
       engine: "exact",

@@ -48,8 +48,11 @@ export function pathFormulaOf(path: Expression): PathFormula | undefined {
     const inner = pathFormulaOf(path.operands[0]);
     return inner && { ...inner, negated: !inner.negated };
   }
-  if (path.kind !== "temporal" || path.operands.some(isTemporal)) return undefined;
-  const { operator, operands, bound } = path;
+  return path.kind === "temporal" && !path.operands.some(isTemporal) ? untilOrNext(path) : undefined;
+}
+
+/** Rewrites the outermost operator, whatever its operands are. */
+export function untilOrNext({ operator, operands, bound }: Extract<Expression, { kind: "temporal" }>): PathFormula {
   const [left, right] = operands;
   // The least positive time tells "after 0" from "from 0 on". At any later time the difference has probability 0.
   const span = {

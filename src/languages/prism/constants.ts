@@ -5,7 +5,7 @@ import type { ChainOptions } from "../../engines/chains/options.js";
 
 export type Constants = ReadonlyMap<string, number | boolean>;
 
-export const MOST_SWEEP_POINTS = 10_000;
+const MOST_SWEEP_POINTS = 10_000;
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 /** Steps such as 0.1 add up to values that are off in the last digits. */
 const SWEEP_DIGITS = 14;

@@ -6,7 +6,7 @@ import type { Constants } from "./constants.js";
 import type { Declaration } from "./syntax.js";
 import { constantValue, type Operation, typed } from "./typing.js";
 
-export const DEEPEST_NESTING = 400;
+const DEEPEST_NESTING = 400;
 const LARGEST_EXPRESSION = 200_000;
 
 /** The pairs of a renamed module, with the formulas that were expanded under them. */

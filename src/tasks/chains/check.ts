@@ -2,6 +2,7 @@ import type { Expression } from "../../base/expression.js";
 import type { Figure } from "../../base/figure.js";
 import type { Effort, Outcome, Problem, Result } from "../../base/report.js";
 import { seedFor } from "../../base/statistics/seed.js";
+import { quoted } from "../../base/wording.js";
 import type { Answer } from "../../engines/chains/answer.js";
 import type { Chain } from "../../engines/chains/chain.js";
 import type { Options } from "../../languages/options.js";
@@ -27,6 +28,7 @@ export const check: Analysis = async (contents, given, context) => {
 
   const answers = new Map<Constants, Answer[]>();
   const notes = { effort: [] as Effort[], warnings: new Map<string, Problem>() };
+  const unused = unusedConstants(points[0], first, questions, given);
   for (const group of groupedByModel(points, first)) {
     const engines = new Engines(group[0] === points[0] ? first : await contents.chain!(group[0]), options, context);
     try {
@@ -47,9 +49,17 @@ export const check: Analysis = async (contents, given, context) => {
   return {
     ...(await present(rows, swept, questions, options)),
     effort: notes.effort,
-    warnings: [...notes.warnings.values()],
+    warnings: [...unused, ...notes.warnings.values()],
   };
 };
+
+function unusedConstants(point: Constants, { definitions }: Chain, questions: Question[], options: Options): Problem[] {
+  const words = [options.properties, ...questions.map(({ text }) => text)].join(" ").match(/\w+/g) ?? [];
+  const used = new Set([...words, ...definitions.map(({ name }) => name)]);
+  return [...point.keys()]
+    .filter((name) => !used.has(name))
+    .map((name) => ({ message: `--const gives ${quoted(name)}, which neither the model nor a property uses` }));
+}
 
 // Points that differ only in the constants of properties share one chain, and its paths.
 function groupedByModel(points: Constants[], { definitions }: Chain): Constants[][] {

@@ -81,18 +81,15 @@ function granted({ demands, others, code }: Case, { variable, value }: Demand): 
   return { demands: demands.filter(isOpen), others: others.filter((each) => isOpen(demandOf(each))), code };
 }
 
+// Of two variables that are asked for equally often, the one with fewer values gives the more predictable jump.
 function mostDemanded(cases: Case[]): number | undefined {
-  const counts = new Map<number, number>();
-  let best: number | undefined;
-  let most = 1;
-  for (const { demands } of cases) {
-    for (const variable of new Set(demands.map((demand) => demand.variable))) {
-      const count = (counts.get(variable) ?? 0) + 1;
-      counts.set(variable, count);
-      if (count > most) [best, most] = [variable, count];
-    }
+  const uses = new Map<number, { count: number; values: Set<number> }>();
+  for (const { variable, value } of cases.flatMap(({ demands }) => demands)) {
+    const { count, values } = uses.get(variable) ?? { count: 0, values: new Set<number>() };
+    uses.set(variable, { count: count + 1, values: values.add(value) });
   }
-  return best;
+  const [best] = [...uses].sort(([, one], [, other]) => other.count - one.count || one.values.size - other.values.size);
+  return best && best[1].count > 1 ? best[0] : undefined;
 }
 
 interface Arm {

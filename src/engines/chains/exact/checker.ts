@@ -14,6 +14,7 @@ import {
   rewardFormulaOf,
 } from "../path-formula.js";
 import { typeOf } from "../types.js";
+import { measureLtl } from "./ltl.js";
 import { longRunReward, mayRecur, type Measure, measurePaths, rewardUntil, totalReward } from "./paths.js";
 import { complement, everything, indicator, positive, type StateSet, type Values } from "./sets.js";
 import type { StateSpace } from "./state-space.js";
@@ -94,8 +95,10 @@ export class Checker {
         : indicator(mayRecur(matrix, set));
     }
     const formula = pathFormulaOf(operand);
-    if (!formula) throw new InputError("a path formula may have only one temporal operator", at);
-    return atMostOne(await measurePaths(matrix, this.discrete, await this.located(formula), measure));
+    if (formula) return atMostOne(await measurePaths(matrix, this.discrete, await this.located(formula), measure));
+    if (measure === "exists") throw new InputError(`${operator} takes a single temporal operator`, at);
+    const where = (condition: Expression): Promise<StateSet> => this.where(condition);
+    return atMostOne(await measureLtl(matrix, this.discrete, operand, where, measure === "positive"));
   }
 
   private async reward({ reward, operands: [path], at }: Query): Promise<Values> {

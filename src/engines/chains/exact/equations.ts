@@ -3,7 +3,7 @@ import type { Matrix } from "./matrix.js";
 import type { StateSet, Values } from "./sets.js";
 
 /** The relative error that iteration may add to any value, over all components together. */
-export const TOLERANCE = 1e-7;
+const TOLERANCE = 1e-7;
 /** Elimination is the first choice up to this many multiplications. */
 const CHEAP_ELIMINATION = 3e7;
 /** Beyond that, iteration may first use this share of elimination's work. An entry costs it several times as much. */
@@ -67,7 +67,7 @@ async function solveComponent(matrix: Matrix, component: number, size: number, t
     (size + 1) * 8,
   ].map((bytes) => workspace.allocate(bytes));
   kernel.extractSystem(starts, columns, weights, pairs, upperStarts);
-  const iterates = workspace.allocate(size * 16);
+  const iterates = workspace.allocate(size * 32);
   let sweeps = 0;
   const iterateUpTo = async (mostSweeps: number): Promise<boolean> => {
     while (sweeps < mostSweeps) {

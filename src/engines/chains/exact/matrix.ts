@@ -56,7 +56,7 @@ export class Matrix {
 
   constructor(
     pieces: Piece[],
-    module: WebAssembly.Module,
+    private readonly module: WebAssembly.Module,
     readonly budget: Budget,
   ) {
     const states = (this.states = pieces.reduce((sum, { rates }) => sum + rates.length, 0));
@@ -109,6 +109,13 @@ export class Matrix {
     } finally {
       this.workspace.freeFrom(mark);
     }
+  }
+
+  /** Another matrix, whose methods count as this one's. */
+  sibling(rows: Piece): Matrix {
+    const matrix = new Matrix([rows], this.module, this.budget);
+    matrix.methods = this.methods;
+    return matrix;
   }
 
   close(): void {
