@@ -8,7 +8,7 @@ import type { Column } from "../engines/mining/log.js";
 import { Nodes } from "../engines/simulation/diff/behaviour.js";
 import { diffLogs, diffWithModel } from "../engines/simulation/diff/compare.js";
 import { activitiesOf, finalStates, pairWithGraph } from "../engines/simulation/diff/reference.js";
-import type { RunLog } from "../engines/simulation/diff/runs.js";
+import { opensEachCaseWithReset, type RunLog } from "../engines/simulation/diff/runs.js";
 import { CUT_OFF, RESET } from "../engines/simulation/simulator.js";
 import type { GraphContents } from "../languages/dot/index.js";
 import type { Contents } from "../languages/notation.js";
@@ -83,10 +83,13 @@ async function compare(one: Side, other: Side, options: DiffOptions, open: Open,
   const sides = { nodeNames: nodes.names, firstName: one.name, second, alpha };
   const withLog = async (side: Side): Promise<Outcome> => {
     const first = await runLogOf(side, options, FINAL_STATES);
-    return outcomeOf(await diffLogs([first, second], nodes, alpha, context.budget), { ...sides, first });
+    const outcome = outcomeOf(await diffLogs([first, second], nodes, alpha, context.budget), { ...sides, first });
+    const ignored = `${quoted(RESET)} only marks the start of each case in one log, and is ignored`;
+    return { ...outcome, assumptions: first.marksStarts === second.marksStarts ? [] : [ignored] };
   };
   if (one.contents.log) return withLog(one);
   if (reference) {
+    second.marksStarts &&= !reference.nodes.includes(RESET);
     const { model, log, assumptions } = pairWithGraph(reference, second, nodes);
     return { ...outcomeOf([diffWithModel(model, log)], sides), assumptions };
   }
@@ -100,6 +103,7 @@ async function compare(one: Side, other: Side, options: DiffOptions, open: Open,
       notes,
     ]);
   }
+  second.marksStarts &&= !subject.simulation.activities.includes(RESET);
   const { followsOf } = await import("../engines/simulation/diff/model-follows.js");
   const model = await followsOf(subject.simulation, nodes, context);
   const modelDiff = diffWithModel(model, activitiesOf(second, nodes));
@@ -117,7 +121,14 @@ async function runLogOf({ name, contents }: Side, options: DiffOptions, finals: 
   };
   const states = column(options.stateColumn, STATE_COLUMNS);
   const components = column(options.componentColumn, COMPONENT_COLUMNS);
-  return { name, log, states, components, finals: new Set(options.final ?? finals) };
+  return {
+    name,
+    log,
+    states,
+    components,
+    marksStarts: opensEachCaseWithReset(log),
+    finals: new Set(options.final ?? finals),
+  };
 }
 
 /** Runs of a model that cannot be searched: as many as the log has cases, and as long as its longest. */

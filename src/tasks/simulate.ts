@@ -70,6 +70,9 @@ async function subjectsOf(
   const configurable = async (each: Simulated): Promise<(constants: Constants) => Subject | Promise<Subject>> => {
     if (isOwn(each)) return (constants) => ownSubject(each, constants, context, host.executor !== undefined);
     const contents = await open(each);
+    if (contents.log && options.log) {
+      throw new InputError("the steps of a log's chain have no names to log; simulate a model that discover writes");
+    }
     return (constants) => subjectOf(contents, constants, options.net, context);
   };
   const first = await configurable(model);

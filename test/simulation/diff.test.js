@@ -67,6 +67,11 @@ describe("log against log", () => {
     expect(withCode(findings, "stuck")).toEqual([]);
   });
 
+  test("an activity that is called reset is no marker", async () => {
+    const { edges } = await compared(csvOf(["reset a", "a"]), csvOf(["a"]));
+    expect(edges["reset>a"]).toEqual([1, 0, "first only"]);
+  });
+
   test("a change in probability is found", async () => {
     const log = (approved) => csvOf([...times(approved, "ask yes"), ...times(400 - approved, "ask no")]);
     expect(withCode((await compared(log(200), log(280))).findings, "changed-probability")[0].message).toMatch(

@@ -8,7 +8,7 @@ import { real } from "../chains/types.js";
 import { enablingOf, marked } from "../nets/conditions.js";
 import { MOST_TOKENS, type Net, outputsOf, type Transition } from "../nets/net.js";
 
-const MOST_OR_OUTPUTS = 10;
+const MOST_OR_OUTPUTS = 12;
 
 /** Its variables are the places, and its commands the transitions. OR-joins must have their guards. */
 export function chainOfNet({ places, transitions, initial, atLeast = [] }: Net): Chain {

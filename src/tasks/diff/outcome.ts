@@ -1,8 +1,9 @@
-import type { Outcome, Result } from "../../base/report.js";
+import type { Graph } from "../../base/figure.js";
+import { mergeOutcomes, type Outcome, type Result } from "../../base/report.js";
 import { counted, listed, quoted } from "../../base/wording.js";
 import { keyOf } from "../../engines/simulation/diff/behaviour.js";
 import type { Diff, DiffEdge } from "../../engines/simulation/diff/compare.js";
-import { stuckCases } from "../../engines/simulation/diff/runs.js";
+import { cutOffCount, type RunLog, stuckCases } from "../../engines/simulation/diff/runs.js";
 import { differs, graphOf, tableOf } from "./figures.js";
 import { findingOf, type Sides, stuckFinding } from "./findings.js";
 
@@ -12,62 +13,67 @@ const MOST_COMPONENTS_DRAWN = 12;
 const ORDER: DiffEdge["status"][] = ["added", "unsettled", "changed", "removed"];
 
 /** `incomplete` says why the model was not searched in full. */
-export function outcomeOf([whole, ...parts]: Diff[], sides: Sides, incomplete?: string): Outcome {
-  const { nodeNames } = sides;
-  const deviating = parts.filter(({ edges }) => edges.some(differs));
+export function outcomeOf(diffs: Diff[], sides: Sides, incomplete?: string): Outcome {
+  const [whole, ...parts] = diffs;
+  const logs = sides.first ? { "-first": sides.first, "-second": sides.second } : { "": sides.second };
+  const statuses: DiffEdge["status"][] = ["common", "removed", "added", ...(whole.first ? ["changed" as const] : [])];
+  const graph = (title: string, diff: Diff, shows: (edge: DiffEdge) => boolean = () => true): Graph =>
+    graphOf(title, diff, sides.nodeNames, shows);
+  const comparison: Outcome = {
+    results: [
+      verdictOf(diffs, sides, incomplete),
+      ...statuses.map((status) => ({ property: `${status}-edges`, value: withStatus(whole, status).length })),
+    ],
+    figures: [
+      graph("Behaviour", whole),
+      ...(deviates(whole) ? [graph("Differences", whole, differs)] : []),
+      ...parts
+        .filter(deviates)
+        .slice(0, MOST_COMPONENTS_DRAWN)
+        .map((diff) => graph(`Component ${diff.component}`, diff)),
+      tableOf(whole, sides.nodeNames),
+    ],
+    settings: { first: sides.firstName, second: sides.second.name },
+  };
+  return mergeOutcomes([comparison, ...Object.entries(logs).map(([suffix, runLog]) => endingsOf(runLog, suffix))]);
+}
+
+const deviates = ({ edges }: Diff): boolean => edges.some(differs);
+const withStatus = ({ edges }: Diff, status: DiffEdge["status"]): DiffEdge[] =>
+  edges.filter((edge) => edge.status === status);
+
+// A component's difference gets a finding only if the whole does not show it.
+function verdictOf([whole, ...parts]: Diff[], sides: Sides, incomplete: string | undefined): Result {
   const statuses = new Map(whole.edges.map((edge) => [keyOf(edge), edge.status]));
+  const isOwn = (edge: DiffEdge): boolean => differs(edge) && statuses.get(keyOf(edge)) !== edge.status;
   const differences = [
-    ...ORDER.flatMap((status) => whole.edges.filter((edge) => edge.status === status)).map((edge) => ({
-      edge,
-      diff: whole,
-    })),
-    ...deviating.flatMap((diff) =>
-      diff.edges
-        .filter((edge) => differs(edge) && statuses.get(keyOf(edge)) !== edge.status)
-        .map((edge) => ({ edge, diff })),
-    ),
+    ...ORDER.flatMap((status) => withStatus(whole, status)).map((edge) => ({ edge, diff: whole })),
+    ...parts.flatMap((diff) => diff.edges.filter(isOwn).map((edge) => ({ edge, diff }))),
   ];
   const findings = differences.slice(0, MOST_FINDINGS).map(({ edge, diff }) => findingOf(edge, diff, sides));
-  if (deviating.length > 0) {
-    const elements = deviating.map(({ component }) => component!);
+  const elements = parts.filter(deviates).map(({ component }) => component!);
+  if (elements.length > 0) {
     const message = `Of ${counted(parts.length, "component")}, the differences are in ${listed(elements.map(quoted))}.`;
     findings.unshift({ code: "deviating-components", severity: "error", message, elements });
   }
-  const proved = differences.some(({ edge }) => edge.status !== "unsettled");
-  const verdict: Result = {
+  const certain = differences.some(({ edge }) => edge.status !== "unsettled");
+  return {
     property: "same-behaviour",
-    verdict: proved ? "violated" : incomplete ? "unknown" : "holds",
+    verdict: certain ? "violated" : incomplete ? "unknown" : "holds",
     ...(incomplete && { reason: `the model was not searched in full: ${incomplete}` }),
     method: whole.first ? "Heuristics Miner without thresholds on differences" : "the model's edges against the log's",
     ...(differences.length > MOST_FINDINGS && { details: { differences: differences.length, told: MOST_FINDINGS } }),
     findings,
   };
+}
 
-  const logs = [sides.first, sides.second].flatMap((runLog) => (runLog ? [{ runLog, stuck: stuckCases(runLog) }] : []));
-  const count = (status: DiffEdge["status"]): Result => ({
-    property: `${status}-edges`,
-    value: whole.edges.filter((edge) => edge.status === status).length,
-  });
+function endingsOf(runLog: RunLog, suffix: string): Outcome {
+  const [stuck, cutOff] = [stuckCases(runLog), cutOffCount(runLog)];
   return {
     results: [
-      verdict,
-      ...(["common", "removed", "added", ...(whole.first ? ["changed" as const] : [])] as const).map(count),
-      ...logs.map(({ stuck }, side) => ({
-        property: logs.length === 1 ? "stuck-cases" : `stuck-cases-${["first", "second"][side]}`,
-        value: new Set(stuck.flatMap(({ cases }) => cases)).size,
-      })),
+      { property: `stuck-cases${suffix}`, value: new Set(stuck.flatMap(({ cases }) => cases)).size },
+      ...(cutOff > 0 ? [{ property: `cut-off-cases${suffix}`, value: cutOff }] : []),
     ],
-    findings: logs.flatMap(({ runLog, stuck }) =>
-      stuck.slice(0, MOST_FINDINGS).map((each) => stuckFinding(each, runLog)),
-    ),
-    figures: [
-      graphOf("Behaviour", whole, nodeNames, () => true),
-      ...(whole.edges.some(differs) ? [graphOf("Differences", whole, nodeNames, differs)] : []),
-      ...deviating
-        .slice(0, MOST_COMPONENTS_DRAWN)
-        .map((diff) => graphOf(`Component ${diff.component}`, diff, nodeNames, () => true)),
-      tableOf(whole, nodeNames),
-    ],
-    settings: { first: sides.firstName, second: sides.second.name },
+    findings: stuck.slice(0, MOST_FINDINGS).map((each) => stuckFinding(each, runLog)),
   };
 }

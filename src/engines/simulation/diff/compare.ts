@@ -2,7 +2,6 @@
 import { variantsOf } from "../../mining/log.js";
 import { dependencyGraph } from "../../mining/miners/dependencies.js";
 import type { Budget } from "../../../base/budget.js";
-import { RESET } from "../simulator.js";
 import { type Allowed, Behaviour, END, keyOf, type Link, Nodes, START, type Usage } from "./behaviour.js";
 import { activityWalks, type Reading, type RunLog, runOf } from "./runs.js";
 import { changePValue, holm } from "./significance.js";
@@ -43,7 +42,7 @@ interface Mined {
 export async function diffLogs(logs: RunLog[], nodes: Nodes, alpha: number, budget: Budget): Promise<Diff[]> {
   const reading = {
     withStates: logs.every(({ states }) => states),
-    withReset: logs.every(({ log }) => log.activities.includes(RESET)),
+    withReset: logs.every(({ marksStarts }) => marksStarts),
   };
   const byComponent = logs.every(({ components }) => components);
   const [first, second] = [

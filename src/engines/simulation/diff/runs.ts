@@ -12,6 +12,8 @@ export interface RunLog {
   log: Log;
   states?: Column;
   components?: Column;
+  /** `reset` is a marker, and no activity of the process. */
+  marksStarts: boolean;
   /** The states in which it is proper that nothing is enabled. */
   finals: ReadonlySet<string>;
 }
@@ -36,9 +38,17 @@ export interface Stuck {
 export const textOf = ({ values, codes }: Column, event: number): string => values[codes[event]];
 export const activityOf = ({ activities, events }: Log, event: number): string => activities[events[event]];
 
-export function runOf({ log, states, components, finals }: RunLog, index: number, byComponent: boolean): Run {
+export function opensEachCaseWithReset({ activities, variants }: Log): boolean {
+  return variants.every(({ trace }) => activities[trace[0]] === RESET);
+}
+
+export function runOf(
+  { log, states, components, finals, marksStarts }: RunLog,
+  index: number,
+  byComponent: boolean,
+): Run {
   let [first, end] = [log.caseStarts[index], log.caseStarts[index + 1]];
-  const reset = first < end && activityOf(log, first) === RESET ? first++ : undefined;
+  const reset = marksStarts ? first++ : undefined;
   const cutOff = first < end && activityOf(log, end - 1) === CUT_OFF;
   if (cutOff) end--;
   const strands = new Map<string, number[]>();
@@ -49,6 +59,13 @@ export function runOf({ log, states, components, finals }: RunLog, index: number
     if (!strands.get(component)?.push(event)) strands.set(component, [event]);
   }
   return { reset, cutOff, strands: strands.size > 0 ? strands : strands.set("", []) };
+}
+
+export function cutOffCount({ log }: RunLog): number {
+  return log.variants.reduce(
+    (sum, { trace, cases }) => sum + (log.activities[trace.at(-1)!] === CUT_OFF ? cases : 0),
+    0,
+  );
 }
 
 /** A component that finds nothing to do and later goes on was only waiting. */

@@ -7,10 +7,10 @@ import { experimentOf, type Study } from "./study.js";
 /** The runs of a batch in the first round, and the steps that make a later one worth sending away. */
 const BATCH_SIZES = {
   chain: { runs: 100, steps: 10_000_000 },
-  scel: { runs: 20, steps: 200_000 },
+  scel: { runs: 20, steps: 1_000_000 },
   own: { runs: 5, steps: 20_000 },
 };
-const LEAST_BATCHES_FOR_THREADS = 4;
+const LEAST_BATCHES_FOR_THREADS = 2;
 /** Tables pay once a round has this many steps, and this many for each of their edges. */
 const LEAST_STEPS_FOR_TABLES = 2_000_000;
 const STEPS_FOR_AN_EDGE = 50;

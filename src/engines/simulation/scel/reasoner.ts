@@ -165,7 +165,8 @@ class Planner {
           const low = lowest(frame);
           const length = highest(frame) - low + 1;
           this.refuseBeyondLimit(length);
-          const turns = Array.from({ length }, (_, turn) => Object.assign(variables.slice(), { [slot]: low + turn }));
+          const turns: Value[][] = [];
+          for (let turn = 0; turn < length; turn++) (turns[turn] = variables.slice())[slot] = low + turn;
           return program.kind === "pick"
             ? turns.map((turn) => ({ ...branch, rest: before(branch.rest, body, turn) }))
             : [{ ...branch, rest: turns.reduceRight((rest, turn) => before(rest, body, turn), branch.rest) }];
