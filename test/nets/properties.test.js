@@ -115,6 +115,11 @@ describe("an infinite state space", () => {
     expect(answers(outcome)).toEqual({ sound: "violated", "option-to-complete": "violated", safe: "violated" });
   });
 
+  test("is refuted by a second token on the end, even if other tokens can vanish", async () => {
+    const outcome = await checked(["drop: i -> ", "source: -> p", "end: p -> o"], ["option-to-complete"]);
+    expect(answers(outcome)).toEqual({ "option-to-complete": "violated" });
+  });
+
   test("is refuted by a pump alone", async () => {
     const lines = ["a: i -> p", "b: i -> o", "more: p -> p q", "never: p x -> o"];
     const [result] = (await checked(lines, ["option-to-complete"], { engine: "explicit" })).results;

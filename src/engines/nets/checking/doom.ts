@@ -1,6 +1,6 @@
 // What the structure of a net tells about never completing, without a search of its states.
 import { anyOf, type Expression } from "../../../base/expression.js";
-import { marked } from "../conditions.js";
+import { atLeast, marked } from "../conditions.js";
 import type { Completion } from "../model.js";
 import { featuresOf, inputsOf, type Net } from "../net.js";
 import { conjunctionOf } from "../ranges.js";
@@ -28,13 +28,17 @@ export function pumpingDooms(net: Net, completion: Completion): boolean {
 
 /** A condition under which the net can no longer complete, if there is an evident one. */
 export function doomOf(net: Net, completion: Completion): Expression | undefined {
-  const reasons = [...largestTrap(net, mustBeEmpty(completion))].map(marked);
+  const limits = conjunctionOf(completion.complete).ranges.filter(({ high }) => high < Infinity);
+  const mustBeEmpty = new Set(limits.flatMap(({ place, high }) => (high === 0 ? [place] : [])));
+  const canFall = new Set(
+    net.transitions.flatMap((transition) => [...inputsOf(transition), ...(transition.reset ?? [])]),
+  );
+  const reasons = [
+    ...Array.from(largestTrap(net, mustBeEmpty), marked),
+    ...limits.flatMap(({ place, high }) => (high > 0 && !canFall.has(place) ? [atLeast(place, high + 1)] : [])),
+  ];
   if (surplusStays(net, completion)) reasons.push(completion.improper);
   return reasons.length > 0 ? anyOf(reasons) : undefined;
-}
-
-function mustBeEmpty({ complete }: Completion): Set<number> {
-  return new Set(conjunctionOf(complete).ranges.flatMap(({ place, high }) => (high === 0 ? [place] : [])));
 }
 
 // Shrinks `places` until whatever takes a token from them also puts one back. Once marked, they then stay so.
