@@ -7,18 +7,27 @@ import { type Input, withSource } from "../languages/source.js";
 import { nodePlatform } from "../entries/node-host.js";
 
 const CHUNK_BYTES = 1 << 18;
-const STANDARD_INPUT = "-";
+export const STANDARD_INPUT = "-";
 
 /** A file as an input. It is opened when first read, so a missing file ends up in its own Report. */
 export function inputFile(path: string): Input {
   if (path === STANDARD_INPUT) return { name: path, content: process.stdin };
-  const input = { name: path, content: chunks(), size: undefined as number | undefined };
-  async function* chunks(): AsyncIterable<Uint8Array> {
-    const file = attempt("cannot open the file", () => openSync(path, "r"));
+  return new FileInput(path);
+}
+
+/** It is its own stream, which keeps a list of 100,000 files small. */
+class FileInput {
+  readonly content: AsyncIterable<Uint8Array> = this;
+  size?: number;
+
+  constructor(readonly name: string) {}
+
+  async *[Symbol.asyncIterator](): AsyncIterator<Uint8Array> {
+    const file = attempt("cannot open the file", () => openSync(this.name, "r"));
     try {
-      input.size = fstatSync(file).size;
+      this.size = fstatSync(file).size;
       for (;;) {
-        const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, input.size || CHUNK_BYTES));
+        const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, this.size || CHUNK_BYTES));
         const length = attempt("cannot read the file", () => readSync(file, buffer));
         if (length === 0) return;
         yield buffer.subarray(0, length);
@@ -27,7 +36,14 @@ export function inputFile(path: string): Input {
       closeSync(file);
     }
   }
-  return input;
+}
+
+export function isPlainFile(path: string): boolean {
+  try {
+    return path === STANDARD_INPUT || !statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }
 
 /** The text of a file that an option names. */
@@ -86,7 +102,8 @@ export class OutputFile {
   }
 }
 
-function attempt<Value>(failure: string, act: () => Value): Value {
+/** Turns a failure of the system into a message for the user. */
+export function attempt<Value>(failure: string, act: () => Value): Value {
   try {
     return act();
   } catch (error) {

@@ -1,15 +1,43 @@
 import type { Report } from "../base/report.js";
+import type { Summary } from "../report/summary.js";
 import { renderText, type TextStyle } from "../report/text.js";
 
-/** How Reports go to standard output: one by one as they come, or all together at the end. */
+/** How Reports go to standard output, one by one as they come. */
 export interface Format {
-  each?(report: Report): string;
-  whole?(reports: Report[]): string;
+  head?: string;
+  each(report: Report): string;
+  tail?(summary: Summary): string;
+  /** Set if the tail tells the summary. Otherwise it goes to standard error. */
+  summarises?: boolean;
 }
 
 export const formats = {
-  text: async (style) => ({ each: (report) => renderText(report, style) }),
+  text: async (style) => ({
+    each: (report) => renderText(report, style),
+    tail: (summary) => (summary.files > 1 ? `\n${summary.text}` : ""),
+    summarises: true,
+  }),
+  summary: async () => ({ each: () => "", tail: (summary) => summary.text, summarises: true }),
   json: async () => ({ each: (report) => `${JSON.stringify(report)}\n` }),
-  sarif: async () => ({ whole: (await import("../report/sarif.js")).renderSarif }),
+  async csv() {
+    const { CSV_HEAD, csvRows } = await import("../report/csv.js");
+    return { head: CSV_HEAD, each: csvRows };
+  },
+  async junit() {
+    const { JUNIT_HEAD, JUNIT_TAIL, junitSuite } = await import("../report/junit.js");
+    return { head: JUNIT_HEAD, each: junitSuite, tail: () => JUNIT_TAIL };
+  },
+  async sarif() {
+    const { renderSarif } = await import("../report/sarif.js");
+    // A log is one JSON value, so what it tells of is kept until the end.
+    const kept: Report[] = [];
+    const each = ({ file, error, warnings, findings, results }: Report): string => {
+      const notable = results.filter((result) => result.verdict !== "holds" || result.findings?.length);
+      kept.push({ file, error, warnings, findings, results: notable });
+      return "";
+    };
+    return { each, tail: () => renderSarif(kept) };
+  },
+  html: async () => new (await import("../report/overview.js")).Overview(),
   mcc: async () => ({ each: (await import("../report/contest.js")).renderContest }),
 } satisfies Record<string, (style: TextStyle) => Promise<Format>>;

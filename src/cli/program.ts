@@ -6,9 +6,10 @@ import { addMiningCommands } from "./commands/mining.js";
 import { addModelCommands } from "./commands/models.js";
 import { addSimulationCommands } from "./commands/simulation.js";
 import { addUiCommands } from "./commands/ui.js";
+import { addWorkerCommand } from "./commands/worker.js";
 import { addBpmnOptions } from "./options/bpmn.js";
 import { addChainOptions } from "./options/chains.js";
-import { addCommonOptions, addExamples } from "./options/common.js";
+import { addCommonOptions, addExamples, addQueueOptions } from "./options/common.js";
 import { addLogOptions } from "./options/logs.js";
 import { addTimedOptions } from "./options/timed.js";
 
@@ -16,8 +17,12 @@ const BAD_USAGE = 2;
 
 /** Runs the command, and sets the process's exit code. */
 export async function runCommand(args: string[]): Promise<void> {
-  // A reader that has seen enough, such as `head`, ends the run.
-  process.stdout.on("error", () => process.exit());
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    // A reader that has seen enough, such as `head`, ends the run quietly.
+    if (error.code === "EPIPE") process.exit();
+    process.stderr.write(`error: cannot write the output: ${error.message}\n`);
+    process.exit(BAD_USAGE);
+  });
 
   try {
     await createProgram().parseAsync(args, { from: "user" });
@@ -35,11 +40,28 @@ function createProgram(): Command {
   const program = new Command("soundly")
     .description("Tells whether a business process works, with the evidence.")
     .version(version)
+    // A mistyped option is quoted with its value, which may be a URL with a password.
+    .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/.*@/g, "://")) })
     .exitOverride();
-  for (const add of [addModelCommands, addMiningCommands, addSimulationCommands, addConvertCommand, addUiCommands])
+  for (const add of [
+    addModelCommands,
+    addMiningCommands,
+    addSimulationCommands,
+    addConvertCommand,
+    addUiCommands,
+    addWorkerCommand,
+  ])
     add(program);
   for (const command of program.commands) {
-    for (const add of [addBpmnOptions, addTimedOptions, addChainOptions, addLogOptions, addCommonOptions]) add(command);
+    for (const add of [
+      addBpmnOptions,
+      addTimedOptions,
+      addChainOptions,
+      addLogOptions,
+      addQueueOptions,
+      addCommonOptions,
+    ])
+      add(command);
   }
   addExamples(program, ["check order.yawl", "explore net.pnml", "check --help"]);
   program.addHelpText(

@@ -9,12 +9,14 @@ const BAR_WIDTH = 20;
 /** One line on a terminal's standard error, for work that takes more than a second. */
 export class ProgressLine {
   private nextUpdate = performance.now() + QUIET_MILLISECONDS;
-  private first = { activity: "", done: 0, time: 0 };
-  private visible = false;
+  private first = { activity: "", unit: "", done: 0, time: 0 };
+  /** The line on the screen, or "". */
+  private line = "";
 
   readonly show = ({ activity, done, total, unit, bytes }: Progress): void => {
     const time = performance.now();
-    if (activity !== this.first.activity || done < this.first.done) this.first = { activity, done, time };
+    if (activity !== this.first.activity || unit !== this.first.unit || done < this.first.done)
+      this.first = { activity, unit, done, time };
     if (time < this.nextUpdate || !process.stderr.isTTY) return;
     this.nextUpdate = time + MILLISECONDS_BETWEEN_UPDATES;
     const rate = ((done - this.first.done) * 1000) / (time - this.first.time);
@@ -22,17 +24,35 @@ export class ProgressLine {
       unit === "bytes" ? formatBytes(count) : `${grouped(Math.round(count))} ${unit}`;
     const filled = total ? Math.min(BAR_WIDTH, Math.round((BAR_WIDTH * done) / total)) : 0;
     const parts = [
-      total ? `${"█".repeat(filled).padEnd(BAR_WIDTH, "░")} ${amount(done)}` : amount(done),
-      rate > 0 && (total ? `${Math.ceil((total - done) / rate)} s left` : `${amount(rate)} a second`),
+      total
+        ? `${"█".repeat(filled).padEnd(BAR_WIDTH, "░")} ${amount(done)}${unit === "files" ? ` of ${grouped(total)}` : ""}`
+        : amount(done),
+      rate > 0 && (total ? `${roughly((total - done) / rate)} left` : `${amount(rate)} a second`),
       bytes && formatBytes(bytes),
     ];
-    const line = `${activity}: ${parts.filter(Boolean).join(", ")}`;
-    process.stderr.write(`\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
-    this.visible = true;
+    this.draw(`${activity}: ${parts.filter(Boolean).join(", ")}`);
   };
 
-  clear(): void {
-    if (this.visible) process.stderr.write("\r\x1b[K");
-    this.visible = false;
+  /** Prints above the line. A Report that ends the work of one file also ends the line that told of that work. */
+  async makeWayFor(print: () => Promise<void>): Promise<void> {
+    const kept = this.first.unit === "files" ? this.line : "";
+    if (kept && !process.stdout.isTTY) return print();
+    this.clear();
+    await print();
+    if (kept) this.draw(kept);
   }
+
+  clear(): void {
+    if (this.line) this.draw("");
+  }
+
+  private draw(line: string): void {
+    process.stderr.write(`\r${line.slice(0, (process.stderr.columns || 80) - 1)}\x1b[K`);
+    this.line = line;
+  }
+}
+
+function roughly(seconds: number): string {
+  if (seconds < 100) return `${Math.ceil(seconds)} s`;
+  return seconds < 6000 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

@@ -2,26 +2,33 @@ import { InputError } from "../base/errors.js";
 import { type Report, type Status, statusOf, worstStatus } from "../base/report.js";
 import { nodeHost } from "../entries/node-host.js";
 import type { Options, Sink } from "../languages/options.js";
+import { Summary } from "../report/summary.js";
 import { type Api, createApi } from "../tasks/api.js";
+import type { QueueOptions } from "../tasks/queue.js";
 import { OutputFile, readText } from "./files.js";
 import { type Format, formats } from "./formats.js";
 import { ProgressLine } from "./progress.js";
 
 /** A command's options as typed. Where the API takes text or a sink, the command takes a file's name. */
-export type Flags = Omit<Options, "properties" | "repaired" | "csv"> & {
-  json?: boolean;
-  format?: keyof typeof formats;
-  verbose?: boolean;
-  report?: string;
-  properties?: string;
-  repaired?: string;
-  csv?: string;
-};
+export type Flags = Omit<Options, "properties" | "repaired" | "csv"> &
+  QueueOptions & {
+    /** Unset by a command that tells the summary itself. */
+    summary?: boolean;
+    json?: boolean;
+    format?: keyof typeof formats;
+    verbose?: boolean;
+    report?: string;
+    properties?: string;
+    repaired?: string;
+    csv?: string;
+  };
 
 /** What a command's action works with. */
 export interface Invocation {
   api: Api;
-  options: Options;
+  options: Options & QueueOptions;
+  /** Tells something on standard error. */
+  notice(message: string): void;
   /** A sink to a file, which appears once the task has succeeded. */
   output(path: string): Sink;
   /** Prints a Report, counts it toward the exit status, and puts the task's output files in place. */
@@ -41,6 +48,7 @@ export async function invoke(
     json,
     format: formatName = json ? "json" : "text",
     verbose,
+    summary: summarises = true,
     report: reportPath,
     properties,
     repaired,
@@ -50,44 +58,59 @@ export async function invoke(
   const colour = Boolean(process.stdout.isTTY) && process.stdout.hasColors();
   const format: Format = await formats[formatName]({ colour, verbose });
   const progress = new ProgressLine();
-  const interruption = new AbortController();
-  process.on("SIGINT", () => (interruption.signal.aborted ? process.exit(INTERRUPTED) : interruption.abort()));
+  const notice = (message: string): void => {
+    progress.clear();
+    process.stderr.write(`${message}\n`);
+  };
 
   const protectedPaths = properties === undefined ? inputs : [...inputs, properties];
   const reportFile = reportPath === undefined ? undefined : new OutputFile(reportPath, protectedPaths);
   const reportFormat = reportPath === undefined ? undefined : formatOfReport(reportPath);
   const outputs: OutputFile[] = [];
   const output = (path: string): Sink => outputs[outputs.push(new OutputFile(path, protectedPaths)) - 1].write;
-  const options: Options = {
+  const options: Invocation["options"] = {
     ...rest,
     draw: reportFile !== undefined,
     properties: properties === undefined ? undefined : await readText(properties),
     repaired: repaired === undefined ? undefined : output(repaired),
     csv: csv === undefined ? undefined : output(csv),
-    signal: interruption.signal,
+    signal: interruptionBy("SIGINT"),
+    onNotice: notice,
     onProgress: progress.show,
   };
 
   const reports: Report[] = [];
+  const summary = new Summary();
+  const head = (): string => (summary.files === 0 && format.head) || "";
   const announce = async (files: OutputFile[]): Promise<void> => {
     if (formatName === "text") await print(files.map(({ path }) => `  wrote ${path}\n`).join(""));
   };
   const emit = async (report: Report): Promise<void> => {
-    progress.clear();
-    if (format.whole || reportFile) reports.push(report);
+    const text = head() + format.each(report);
+    summary.add(report);
+    if (reportFile) reports.push(report);
     process.exitCode = worstStatus([(process.exitCode ?? 0) as Status, statusOf(report)]);
     const unfinished = report.error || report.results.some(({ property }) => property === "finished");
     const written = unfinished ? [] : outputs.filter((file) => file.commit());
-    await print(format.each?.(report) ?? "");
+    await progress.makeWayFor(() => print(text));
     await announce(written);
   };
-  await action({ api: createApi(nodeHost), options, output, emit });
+  await action({ api: createApi(nodeHost), options, output, emit, notice }).finally(() => progress.clear());
 
-  await print(format.whole?.(reports) ?? "");
+  if (summarises) await print(head() + (format.tail?.(summary) ?? ""));
+  if (summarises && !format.summarises && summary.files > 1) process.stderr.write(summary.text);
   if (!reportFile) return;
   reportFile.write(await (await import("./report-file.js")).reportText(reports, reportFormat!));
   reportFile.commit();
   await announce([reportFile]);
+}
+
+/** Aborts at the first of these signals. A second ends the process at once. */
+export function interruptionBy(...signals: NodeJS.Signals[]): AbortSignal {
+  const interruption = new AbortController();
+  for (const signal of signals)
+    process.on(signal, () => (interruption.signal.aborted ? process.exit(INTERRUPTED) : interruption.abort()));
+  return interruption.signal;
 }
 
 function formatOfReport(path: string): "html" | "svg" {
@@ -96,6 +119,6 @@ function formatOfReport(path: string): "html" | "svg" {
 }
 
 // Waiting for each write keeps memory level when the reader is slow.
-async function print(text: string): Promise<void> {
+export async function print(text: string): Promise<void> {
   if (text !== "") await new Promise((resolve) => process.stdout.write(text, resolve));
 }

@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
-import type { JobReply } from "../runtime/executor.js";
-import type { JobWorker, Platform } from "../runtime/platform.js";
+import type { Platform } from "../runtime/platform.js";
 import { WorkerPool } from "../runtime/pool.js";
 import type { Host } from "../tasks/session.js";
+import { startWorker } from "./node-thread.js";
 
 // Node's heavier modules load on first use, to keep start-up short.
 const load = createRequire(import.meta.url);
@@ -28,23 +28,8 @@ export const nodePlatform: Platform = {
   startWorker,
 };
 
-export const nodeHost: Host = { platform: nodePlatform, pool: new WorkerPool(startWorker) };
-
-function startWorker(): JobWorker {
-  const { Worker } = load("node:worker_threads") as typeof import("node:worker_threads");
-  // A worker would otherwise inherit flags, such as --input-type, that stop it from starting.
-  const worker = new Worker(load.resolve("#worker"), { execArgv: [] });
-  let pending: { resolve(reply: JobReply): void; reject(death: Error): void } | undefined;
-  worker.on("message", (reply: JobReply) => pending?.resolve(reply));
-  worker.on("error", (error) => pending?.reject(error));
-  worker.on("exit", (code) => pending?.reject(new Error(`it exited with code ${code}`)));
-  return {
-    run: (job, limits) =>
-      new Promise((resolve, reject) => {
-        pending = { resolve, reject };
-        worker.postMessage({ job, limits });
-      }),
-    setIdle: (idle) => (idle ? worker.unref() : worker.ref()),
-    stop: () => void worker.terminate(),
-  };
-}
+export const nodeHost: Host = {
+  platform: nodePlatform,
+  pool: new WorkerPool(startWorker),
+  joinQueue: async (options) => (await import("./queue/run.js")).joinQueue(options),
+};

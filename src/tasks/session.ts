@@ -10,9 +10,10 @@ import { type Executor, inlineExecutor, type Job, type JobLimits, type JobReply 
 import type { Context, Platform } from "../runtime/platform.js";
 import type { WorkerPool } from "../runtime/pool.js";
 import { handleJob } from "./jobs.js";
+import type { QueueHost } from "./queue.js";
 
 /** What an entry hands down to every task. */
-export interface Host {
+export interface Host extends QueueHost {
   platform: Platform;
   pool?: WorkerPool;
   /** Takes the place of the pool, for work that goes to other machines. */
@@ -88,7 +89,7 @@ export async function reportOn(
   };
 }
 
-function checkLimits({ timeout = 1, memory = 1, threads = 1, seed = 0 }: CommonOptions): void {
+export function checkLimits({ timeout = 1, memory = 1, threads = 1, seed = 0 }: CommonOptions): void {
   if (!(timeout > 0)) throw new InputError("--timeout must be a number of seconds above 0");
   if (!(memory > 0)) throw new InputError("--memory must be a number of megabytes above 0");
   if (!Number.isInteger(threads) || threads < 1) throw new InputError("--threads must be a whole number from 1 up");

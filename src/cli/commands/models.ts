@@ -1,9 +1,10 @@
 // The commands that take any number of files of any notation.
 import { type Command, Option } from "commander";
 import { InputError } from "../../base/errors.js";
-import { inputFile } from "../files.js";
+import type { BatchFlags } from "../batch.js";
+import { inputFile, isPlainFile } from "../files.js";
 import { addExamples, addPropertyOptions } from "../options/common.js";
-import { type Flags, invoke } from "../run.js";
+import { invoke } from "../run.js";
 
 export function addModelCommands(program: Command): void {
   const check = eachFile(program, "check", "decide properties of models or logs");
@@ -17,7 +18,11 @@ export function addModelCommands(program: Command): void {
       new Option("--reduce <rules>", "the reduction rules for nets").choices(["none", "yawl", "reset", "both"]),
     )
     .option("--repaired <file>", "write the model with the best proved repair applied");
-  addExamples(check, ["check order.yawl", "check net.pnml -p safe -p 'E<> p1 + p2 > 1'", "check --json models/*.pnml"]);
+  addExamples(check, [
+    "check order.yawl",
+    "check net.pnml -p safe -p 'E<> p1 + p2 > 1'",
+    "check models/ --format junit",
+  ]);
 
   const explore = eachFile(program, "explore", "measure whole state spaces");
   explore.addOption(new Option("--engine <name>", "force a method for nets").choices(["explicit", "symbolic"]));
@@ -30,15 +35,20 @@ function eachFile(program: Command, task: "check" | "explore" | "info", descript
   return program
     .command(task)
     .description(description)
-    .argument("<files...>", "plain or gzipped; - is standard input")
-    .action((paths: string[], flags: Flags) =>
-      invoke(flags, paths, async ({ api, options, emit }) => {
-        if ((flags.repaired ?? flags.csv) !== undefined && paths.length > 1)
-          throw new InputError("--repaired and --csv take one model at a time");
-        for (const path of paths) {
-          await emit(await api[task](inputFile(path), options));
-          if (options.signal?.aborted) return;
-        }
-      }),
-    );
+    .argument("<files...>", "files, plain or gzipped, folders or globs; - is standard input")
+    .optionsGroup("Many files:")
+    .option("--resume <file>", "keep the Reports in this file as JSON lines, and reuse those that still hold")
+    .addOption(
+      new Option("--watch", "run again on each file that is saved").conflicts(["resume", "report", "repaired", "csv"]),
+    )
+    .optionsGroup("Options:")
+    .action(async (paths: string[], flags: BatchFlags) => {
+      if (flags.resume !== undefined && (flags.repaired ?? flags.csv) !== undefined)
+        throw new InputError("--resume cannot be used with --repaired or --csv");
+      if (paths.length > 1 || flags.resume !== undefined || flags.watch || !isPlainFile(paths[0]))
+        return (await import("../batch.js")).runBatch(task, paths, flags);
+      return invoke(flags, paths, async ({ api, options, emit }) =>
+        emit(await api[task](inputFile(paths[0]), options)),
+      );
+    });
 }

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { DEFAULT_MEMORY_MEGABYTES, DEFAULT_TIMEOUT_SECONDS } from "../../base/options.js";
+import { DEFAULT_RECONNECT_SECONDS } from "../../tasks/queue.js";
 import { formats } from "../formats.js";
 
 export function parseNumber(text: string): number {
@@ -10,6 +11,18 @@ export function parseNumber(text: string): number {
 /** For an option that may be repeated. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function addQueueOptions(command: Command): void {
+  if (!["check", "explore", "align", "compare", "simulate", "worker"].includes(command.name())) return;
+  command
+    .optionsGroup("Many machines:")
+    .option("--queue <url>", "the Valkey or Redis server between runs and workers, as redis://HOST:PORT")
+    .option(
+      "--reconnect <seconds>",
+      `how long to try a lost server (default: ${DEFAULT_RECONNECT_SECONDS})`,
+      parseNumber,
+    );
 }
 
 export function addCommonOptions(command: Command): void {

@@ -1,0 +1,81 @@
+// Turns files, folders and globs into a list of files.
+import { type Dirent, readdirSync, statSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import { globSync, isDynamicPattern } from "tinyglobby";
+import { nodePlatform } from "../entries/node-host.js";
+import { detectNotation, notationForFileName } from "../languages/notations.js";
+import { type Input, withSource } from "../languages/source.js";
+
+/** Files of all kinds have these names, so their content must show a notation. */
+const COMMON_NAME = /(?<!\.(bpmn20|uppaal))\.(xml|csv|tsv)$/i;
+/** These hold nothing to check or explore. */
+const OTHER_NOTATIONS = ["multiquatex", "dot", "scel"];
+
+export interface Found {
+  path: string;
+  /** Set on a folder or glob that gave no file. */
+  complaint?: string;
+}
+
+export const isLeftOut = (name: string): boolean => name.startsWith(".") || name === "node_modules";
+
+/** A path that exists is never taken for a glob. Files that are named stay as they are; others are found once each. */
+export async function findFiles(paths: string[], open: (path: string) => Input): Promise<Found[]> {
+  const found: Found[] = [];
+  const seen = new Set<string>();
+  for (const path of paths) {
+    const kind = kindOf(path);
+    if (kind === "file") {
+      found.push({ path });
+      seen.add(resolve(path));
+      continue;
+    }
+    const files = kind === "folder" ? await modelsIn(path, open, []) : matchesOf(path);
+    const complaint = kind === "folder" ? "the folder holds no model or log" : "no file matches this pattern";
+    if (files.length === 0) found.push({ path, complaint });
+    for (const file of files) if (seen.size < seen.add(resolve(file)).size) found.push({ path: file });
+  }
+  return found;
+}
+
+/** What cannot be looked at counts as a file, whose Report will say why. */
+export function kindOf(path: string): "file" | "folder" | "glob" {
+  try {
+    return statSync(path).isDirectory() ? "folder" : "file";
+  } catch {
+    return isDynamicPattern(path) ? "glob" : "file";
+  }
+}
+
+function matchesOf(pattern: string): string[] {
+  const ignore = pattern.includes("node_modules") ? [] : ["**/node_modules/**"];
+  return globSync(pattern, { absolute: isAbsolute(pattern), expandDirectories: false, ignore }).sort();
+}
+
+/** Links to folders are not followed. A folder that cannot be listed is given as a file, so that it is reported. */
+async function modelsIn(folder: string, open: (path: string) => Input, files: string[]): Promise<string[]> {
+  let entries: Dirent[];
+  try {
+    entries = readdirSync(folder, { withFileTypes: true });
+  } catch {
+    files.push(folder);
+    return files;
+  }
+  for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
+    const path = join(folder, entry.name);
+    if (isLeftOut(entry.name)) continue;
+    if (entry.isDirectory()) await modelsIn(path, open, files);
+    else if ((entry.isFile() || entry.isSymbolicLink()) && (await isModel(path, open))) files.push(path);
+  }
+  return files;
+}
+
+async function isModel(path: string, open: (path: string) => Input): Promise<boolean> {
+  const name = path.replace(/\.gz$/i, "");
+  const notation = COMMON_NAME.test(name)
+    ? await withSource(open(path), nodePlatform, async (source) => detectNotation({ ...source, name: "" })).catch(
+        () => undefined,
+      )
+    : notationForFileName(name);
+  return notation !== undefined && !OTHER_NOTATIONS.includes(notation.name);
+}

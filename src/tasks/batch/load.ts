@@ -1,0 +1,48 @@
+import { type Content, type Input, nameOf } from "../../languages/source.js";
+
+/** A larger file is not held whole, and so cannot travel in a job. */
+export const LARGEST_FILE_IN_JOB = 32 * 2 ** 20;
+
+export interface Loaded {
+  name: string;
+  content: Content;
+  size?: number;
+}
+
+/** Reads a stream into bytes of their own. One that is too large, or that fails, stays a stream that acts as it did. */
+export async function load(input: Input): Promise<Loaded> {
+  const name = nameOf(input);
+  if (typeof input === "string" || ArrayBuffer.isView(input)) return load({ name, content: input });
+  if (typeof input.content === "string") return input;
+  // A view would take its whole buffer along to a worker.
+  if (ArrayBuffer.isView(input.content)) return { name, content: joined([input.content]) };
+  const rest = input.content[Symbol.asyncIterator]();
+  const pieces: Uint8Array[] = [];
+  let failure: unknown;
+  try {
+    for (let length = 0; length <= LARGEST_FILE_IN_JOB; length += pieces.at(-1)!.length) {
+      const next = await rest.next();
+      if (next.done) return { name, content: joined(pieces) };
+      pieces.push(next.value);
+    }
+  } catch (error) {
+    failure = error;
+  }
+  async function* again(): AsyncIterable<Uint8Array> {
+    try {
+      if (failure) throw failure;
+      yield* pieces.splice(0);
+      yield* { [Symbol.asyncIterator]: () => rest };
+    } finally {
+      await rest.return?.();
+    }
+  }
+  return { name, content: again(), size: input.size };
+}
+
+function joined(pieces: Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  let end = 0;
+  for (const piece of pieces) whole.set(piece, (end += piece.length) - piece.length);
+  return whole;
+}

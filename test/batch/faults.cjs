@@ -1,0 +1,16 @@
+// Loaded into every thread through NODE_OPTIONS. A worker thread then meets the fate that a file's name tells.
+const { appendFileSync } = process.getBuiltinModule("node:fs");
+const { parentPort } = process.getBuiltinModule("node:worker_threads");
+
+if (parentPort) {
+  if (process.env.THREAD_LOG) appendFileSync(process.env.THREAD_LOG, "started\n");
+  const listen = parentPort.on.bind(parentPort);
+  parentPort.on = (event, listener) =>
+    listen(event, (message) => {
+      const name = message?.job?.input?.name ?? "";
+      if (name.includes("kills-thread")) process.exit(7);
+      if (name.includes("kills-process")) process.kill(process.pid, "SIGKILL");
+      while (name.includes("hangs"));
+      listener(message);
+    });
+}
