@@ -54,7 +54,7 @@ class ForwardProver {
     private readonly search: CoverSearch,
   ) {
     this.net = goals.inquiry.net;
-    this.pace = new Pace(search, "searching forwards");
+    this.pace = new Pace(search, "searching forwards", goals.inquiry);
   }
 
   /** Whether these caps tell if the goal's targets can be covered. */

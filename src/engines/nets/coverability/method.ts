@@ -49,7 +49,7 @@ class Prover {
     search.load({ rules, bounds, initial, costs });
     this.equation = new StateEquation(net, rules, budget);
     this.goals = new Goals(inquiry);
-    this.pace = new Pace(search, "searching backwards");
+    this.pace = new Pace(search, "searching backwards", inquiry);
     this.fitsLp = net.places.length > 0 && net.places.length + rules.length <= LARGEST_LP;
   }
 

@@ -1,5 +1,8 @@
-import type { Slices } from "../inquiry.js";
+import type { Inquiry, Slices } from "../inquiry.js";
 import { type CoverSearch, SLICE_EFFORT } from "./search.js";
+
+/** Until the net is known to be infinite, the exact methods are more likely to answer, and get these turns. */
+const TURNS_PASSED = 3;
 
 /** Cuts a search, and the work around it, into slices of even effort. */
 export class Pace {
@@ -9,6 +12,7 @@ export class Pace {
   constructor(
     private readonly search: CoverSearch,
     private readonly activity: string,
+    private readonly inquiry: Inquiry,
   ) {}
 
   /** Accounts for these efforts, and for the kernel's since the last call. */
@@ -18,6 +22,9 @@ export class Pace {
       this.effort = 0;
       this.slices++;
       yield { activity: this.activity, done: this.search.expanded, unit: "markings" };
+      const { isAlone, pump, net } = this.inquiry;
+      const isNeeded = isAlone || pump || net.atLeast?.length;
+      for (let turn = 0; !isNeeded && turn < TURNS_PASSED; turn++) yield undefined;
     }
   }
 }
