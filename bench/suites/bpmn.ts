@@ -7,7 +7,7 @@ import { bestRun } from "../command.js";
 import { blockDiagram } from "../models/bpmn.js";
 import { type Row, type Suite, timed } from "../suite.js";
 
-const WARM_RUNS = 200;
+const WARM_RUNS = 100;
 
 const suite: Suite = async function* ({ files }) {
   const cases: [name: string, text: string][] = [
@@ -16,13 +16,14 @@ const suite: Suite = async function* ({ files }) {
     ["6 inclusive branches into a parallel join, with repairs", blockDiagram(6, 1, "inclusive", "parallel")],
   ];
   for (const [index, [name, text]] of cases.entries()) {
-    const { seconds, value } = await timed(() => check(text), WARM_RUNS);
+    const { seconds, value } = await timed(() => check(text, { untimed: true }), WARM_RUNS);
     const target = index === 0 ? { text: "under 5 ms", met: seconds < 0.005 } : undefined;
     yield { name, seconds, figures: value.results[0].verdict, target };
   }
   yield wholeProcess();
   const own = files.filter((file) => file.endsWith(".bpmn"));
-  if (own.length > 0) for (const repairs of [false, true]) yield await collection(own, { repairs, timeout: 1 });
+  if (own.length > 0)
+    for (const repairs of [false, true]) yield await collection(own, { repairs, untimed: true, timeout: 1 });
 };
 export default suite;
 
