@@ -1,11 +1,12 @@
 // Builds build/web: the browser library, the bpmn-js module, the custom element and the workbench, as one folder that
 // any static host can serve. All scripts lie side by side, since they find the worker and the kernels by relative URL.
-import { cpSync, rmSync } from "node:fs";
+import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build, type BuildOptions } from "esbuild";
 import { build as rollUp } from "rolldown";
 import { examples } from "../src/web/workbench/examples.js";
 import { kernels } from "./kernels.js";
+import { noticesFor } from "./notices.js";
 
 const FOLDER = "build/web";
 const BROWSERS = ["chrome123", "firefox128", "safari17.5"];
@@ -13,31 +14,31 @@ const common: BuildOptions = { outdir: FOLDER, bundle: true, minify: true, targe
 
 export async function buildForWeb(): Promise<void> {
   rmSync(FOLDER, { recursive: true, force: true });
-  await Promise.all([buildPageScripts(), buildWorker(), buildWorkbenchFiles()]);
+  const [pageSources, workerSources] = await Promise.all([buildPageScripts(), buildWorker(), buildOtherFiles()]);
+  writeFileSync(`${FOLDER}/licences.txt`, noticesFor([...pageSources, ...workerSources]));
   for (const name of kernels) cpSync(`build/kernels/${name}.wasm`, `${FOLDER}/${name}.wasm`);
   cpSync(fileURLToPath(import.meta.resolve("highs/runtime")), `${FOLDER}/highs.wasm`);
   for (const path of examples.flatMap(({ files }) => files)) cpSync(`examples/${path}`, `${FOLDER}/examples/${path}`);
 }
 
-function buildPageScripts(): Promise<unknown> {
+/** Gives the paths of the files that were bundled, as does `buildWorker`. */
+async function buildPageScripts(): Promise<string[]> {
   const entryPoints = {
     soundly: "src/entries/browser.ts",
     "bpmn-js": "src/web/bpmn-js/module.ts",
     element: "src/web/element.ts",
     workbench: "src/web/workbench/main.ts",
   };
-  return Promise.all([
-    build({ ...common, entryPoints, format: "esm", splitting: true, chunkNames: "page-[name]-[hash]" }),
-    build({ ...common, entryPoints: ["src/web/report-script.ts"], format: "iife" }),
-  ]);
+  const { metafile } = await build({ ...common, entryPoints, format: "esm", splitting: true, chunkNames: "page-[name]-[hash]", metafile: true });
+  return Object.keys(metafile.inputs);
 }
 
 // Rolldown merges chunks that always load together, where esbuild leaves dozens of tiny ones that compress badly.
-function buildWorker(): Promise<unknown> {
+async function buildWorker(): Promise<string[]> {
   // Without "no-inline", Vite would turn a small kernel into a data: URL, which a strict security policy refuses.
   const kernelUrls = kernels.map((name) => `"${name}": new URL("./${name}.wasm?no-inline", import.meta.url)`);
   const generated = /^(#kernel-urls$|node:)/;
-  return rollUp({
+  const { output } = await rollUp({
     input: { worker: "src/entries/browser/worker.ts" },
     platform: "browser",
     moduleTypes: { ".css": "text" },
@@ -63,10 +64,12 @@ function buildWorker(): Promise<unknown> {
       chunkFileNames: "worker-[name]-[hash].js",
     },
   });
+  return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
 }
 
-function buildWorkbenchFiles(): Promise<unknown> {
-  return build({
+async function buildOtherFiles(): Promise<void> {
+  await build({ ...common, entryPoints: ["src/web/report-script.ts"], format: "iife" });
+  await build({
     ...common,
     entryPoints: ["workbench.css", "editor.css", "index.html", "icon.svg"].map((name) => `src/web/workbench/${name}`),
     loader: { ".woff2": "file", ".html": "copy", ".svg": "copy" },

@@ -9,6 +9,7 @@ if (browserPath || process.env.SOUNDLY_REQUIRE_BROWSER) {
   describe("embedding", () => import("./chromium/embedding.js"));
   describe("the bpmn-js module", () => import("./chromium/modeller.js"));
   describe("the workbench", () => import("./chromium/workbench.js"));
+  describe("the views", () => import("./chromium/views.js"));
 } else {
   process.stderr.write(`The browser tests were skipped: ${NO_BROWSER}.\n`);
   test.skip(`the browser tests (${NO_BROWSER})`);

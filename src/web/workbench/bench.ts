@@ -39,6 +39,8 @@ export class Bench {
     for (const id of ["tally", "words", "figures"]) byId(id).replaceChildren();
     this.placeEditor(document);
     this.question.show(document, documents);
+    // The second file may have been edited or replaced meanwhile.
+    if (takesPartner(document.task)) document.answer = undefined;
     void this.present(document);
   }
 
