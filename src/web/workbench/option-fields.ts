@@ -6,7 +6,7 @@ import { type Markup, markup } from "../../report/markup.js";
 import type { OpenDocument } from "./documents.js";
 
 interface Field {
-  name: keyof Options | "const";
+  name: keyof Options;
   label: string;
   /** What applies when the field is left empty. */
   usual: string;
@@ -45,6 +45,7 @@ const FIELDS: Field[] = [
   { name: "activity", label: "Activity column", usual: "detected", applies: isTable },
   { name: "timestamp", label: "Time column", usual: "detected", applies: isTable },
   { name: "dateOrder", label: "Date order", usual: "detected", choices: DATE_ORDERS, applies: isTable },
+  { name: "samples", label: "Runs", usual: "automatic", numeric: true, applies: isRandom },
   { name: "seed", label: "Seed", usual: "random", numeric: true, applies: isRandom },
   { name: "timeout", label: "Time limit (s)", usual: String(DEFAULT_TIMEOUT_SECONDS), numeric: true },
   { name: "memory", label: "Memory (MB)", usual: String(DEFAULT_MEMORY_MEGABYTES), numeric: true },

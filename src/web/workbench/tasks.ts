@@ -29,7 +29,7 @@ const SAMPLE_PROPERTIES: Partial<Record<Kind, string>> = {
   net: "sound\nE<> deadlock",
   chain: 'P=? [ F<=10 "done" ]',
   timed: "A[] not deadlock",
-  simulation: "MultiQuaTEx queries",
+  simulation: 'eval E[ at(100, "done") ];',
   log: 'P=? [ F "Approve" ]',
 };
 
