@@ -29,7 +29,14 @@ async function buildPageScripts(): Promise<string[]> {
     element: "src/web/element.ts",
     workbench: "src/web/workbench/main.ts",
   };
-  const { metafile } = await build({ ...common, entryPoints, format: "esm", splitting: true, chunkNames: "page-[name]-[hash]", metafile: true });
+  const { metafile } = await build({
+    ...common,
+    entryPoints,
+    format: "esm",
+    splitting: true,
+    chunkNames: "page-[name]-[hash]",
+    metafile: true,
+  });
   return Object.keys(metafile.inputs);
 }
 

@@ -1,4 +1,5 @@
 // The browser's targets: what a page loads, how soon an edit is answered, and how fast the kernels run.
+import { readFileSync } from "node:fs";
 import type { Browser, Page } from "playwright-core";
 import * as soundly from "soundly";
 import { browserPath, launchChromium, NO_BROWSER } from "../browser/chromium.js";
@@ -23,6 +24,15 @@ const suite: Suite = async function* () {
     yield await kernelSpeed(browser, "explicit search of 2,097,152 states", "explore", switchesNet(21), {
       engine: "explicit",
     });
+    const helpdesk = { name: "helpdesk.sm", content: readFileSync("examples/helpdesk.sm", "utf8") };
+    const sampling = {
+      const: "agents=3",
+      property: ['P=? [ F<=24 "full" ]'],
+      engine: "sample",
+      samples: 200_000,
+      seed: 1,
+    };
+    yield await kernelSpeed(browser, "sampling 200,000 paths", "check", helpdesk, sampling);
   } finally {
     await browser.close();
   }

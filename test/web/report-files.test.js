@@ -10,9 +10,19 @@ function reportOf(name, ...args) {
 }
 
 test("an HTML report holds every file's verdicts and picture, also of a file that failed, and names no other file", () => {
-  const { status, text } = reportOf("all.html", "check", "examples/claim.yawl", "examples/shipping.bpmn", "missing.pnml");
+  const { status, text } = reportOf(
+    "all.html",
+    "check",
+    "examples/claim.yawl",
+    "examples/shipping.bpmn",
+    "missing.pnml",
+  );
   expect(status).toBe(2);
-  expect([...text.matchAll(/<h2>(.*?)<\/h2>/g)].map(([, name]) => name)).toEqual(["examples/claim.yawl", "examples/shipping.bpmn", "missing.pnml"]);
+  expect([...text.matchAll(/<h2>(.*?)<\/h2>/g)].map(([, name]) => name)).toEqual([
+    "examples/claim.yawl",
+    "examples/shipping.bpmn",
+    "missing.pnml",
+  ]);
   expect(text.match(/<figure class="graph"/g)).toHaveLength(2);
   expect(text).toContain("cannot open the file");
   expect(text).not.toMatch(/\b(src|href)="(?!data:)|url\(|@import/);

@@ -14,15 +14,17 @@ const MOST_NOTES_OPEN = 3;
 const MOST_SCOPES_OPEN = 2;
 const LONGEST_BOLD_VALUE = 60;
 const MOST_RESULTS = 500;
-/** More results would push the findings out of view, and so come after them. */
-const MOST_RESULTS_FIRST = 8;
+/** More results than this would push what follows them out of view. */
+const FEW_RESULTS = 8;
 
 export function verdictsHtml(report: Report, style: ExhibitStyle = {}): Markup {
   const { error, warnings, assumptions = [], results } = report;
-  const parts = [resultsByScope(results), exhibitList(exhibitsOf(report), style)];
+  const exhibits = exhibitsOf(report);
+  const parts = [resultList(report), exhibitList(exhibits, style)];
+  const faultsFirst = results.length > FEW_RESULTS && exhibits[0]?.severity === "error";
   return markup`${[
     error && problem(error),
-    results.length <= MOST_RESULTS_FIRST ? parts : parts.toReversed(),
+    faultsFirst ? parts.toReversed() : parts,
     notes("warning", warnings.map(placed)),
     notes("assumption", assumptions),
     !error && footer(report),
@@ -43,9 +45,17 @@ function badge(word: VerdictWord, text: string = word): Markup {
   return markup`<span class="verdict ${word}">${icon(word)}${text}</span>`;
 }
 
+/** The many numbers of a sweep are folded away, since its plot tells them better. */
+function resultList({ results, figures = [] }: Report): Markup {
+  const list = markup`${resultsByScope(results)}`;
+  const isSweep = figures.some(({ kind }) => kind === "series") && !results.some(verdictWord);
+  if (!isSweep || results.length <= FEW_RESULTS) return list;
+  return markup`<details class="scope"><summary>${counted(results.length, "result")}</summary>${list}</details>`;
+}
+
 function resultsByScope(results: Result[]): Markup[] {
   const scopes = [...new Set(results.map(({ scope }) => scope))];
-  return scopes.map((scope) => {
+  return scopes.map((scope, index) => {
     const own = results.filter((result) => result.scope === scope);
     const rest = own.length - MOST_RESULTS;
     const table = markup`<table class="results">${own.slice(0, MOST_RESULTS).map(resultRows)}</table>${
@@ -53,7 +63,7 @@ function resultsByScope(results: Result[]): Markup[] {
     }`;
     if (scope === undefined) return table;
     const needsAttention = own.some((result) => !["holds", "advice", undefined].includes(verdictWord(result)));
-    const open = scopes.length <= MOST_SCOPES_OPEN || needsAttention;
+    const open = scopes.length <= MOST_SCOPES_OPEN || index === 0 || needsAttention;
     const gist =
       own.length === 1 && !verdictWord(own[0])
         ? markup`<span class="tally">${formatValue({ ...own[0], interval: undefined })}</span>`

@@ -39,8 +39,12 @@ function annotated(
   const byName = new Map(annotations.map(([name, annotation]) => [tidy(name), annotation]));
   const annotate = (node: GraphNode): GraphNode =>
     node.shape === "task" || node.shape === "transition" ? { ...node, ...byName.get(tidy(node.label)) } : other(node);
-  const figures = drawing.figures?.map((figure) =>
-    figure.kind === "graph" ? { ...figure, nodes: figure.nodes.map(annotate) } : figure,
-  );
+  const figures = drawing.figures?.map((figure) => {
+    if (figure.kind !== "graph") return figure;
+    const nodes = figure.nodes.map(annotate);
+    const names = nodes.filter(({ note }) => note).map(({ label }) => tidy(label));
+    const remark = "Tasks of the same name each show the counts of all of them together.";
+    return { ...figure, nodes, ...(new Set(names).size < names.length && { remark }) };
+  });
   return { ...drawing, figures };
 }

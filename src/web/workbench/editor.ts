@@ -10,6 +10,7 @@ import { delegate, fill } from "../view/dom.js";
 
 const MARGIN = 20;
 const LARGEST_FIRST_SCALE = 1.2;
+const ROOM_TO_DRAW = 100;
 const ZOOM_STEP = 1.3;
 
 const stylesLoaded = new Promise((resolve) => {
@@ -73,6 +74,7 @@ export class Editor {
     } catch {
       return false;
     }
+    this.takeHeight();
     this.fit();
     return this.canvas.getRootElement().children.length > 0;
   }
@@ -84,6 +86,14 @@ export class Editor {
   export(): Promise<string> {
     this.unsaved = false;
     return this.xml();
+  }
+
+  /** Takes the height that the diagram needs with some room to draw, so that a timeline below it stays in view. */
+  private takeHeight(): void {
+    const frame = this.element.querySelector<HTMLElement>(".canvas")!;
+    const { inner } = this.canvas.viewbox();
+    const scale = Math.min(LARGEST_FIRST_SCALE, frame.clientWidth / inner.width);
+    frame.style.height = `${Math.min(frame.clientHeight, inner.height * scale + ROOM_TO_DRAW)}px`;
   }
 
   /** Shows the whole diagram, clear of the palette. */

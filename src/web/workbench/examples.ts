@@ -58,7 +58,7 @@ export const examples: Example[] = [
   },
   {
     kind: "Event log and Petri net",
-    title: "Where practice departs from the plan",
+    title: "Practice against the plan",
     description: "The same log replayed on a model, with the deviations marked.",
     files: ["loans.csv", "loans.pnml"],
   },

@@ -10,7 +10,7 @@ const MOST_BYTES = 150_000;
 const ELEMENT = '<!doctype html><script type="module" src="/soundly/element.js"></script>';
 const deadlocking = blocksDiagram(1).replace('parallelGateway id="split0"', 'exclusiveGateway id="split0"');
 
-test.each(["docs/browser.md"])("the example in %s runs as written", async (path) => {
+test.each(["README.md", "docs/browser.md"])("the example in %s runs as written", async (path) => {
   const [, example] = /```html\n(.*?)```/s.exec(readFileSync(path, "utf8"));
   const { page } = await host({ "/index.html": example }, { headers: {} });
   await answerTo(page, "sound").toEqual(["violated"]);

@@ -18,6 +18,10 @@ const CALLS = [
   ["check", "<pnml><net>", {}],
   ["explore", text("loan.pnml"), {}],
   ["discover", log, {}],
+  ["check", text("approval.pm"), { property: ["P=? [ F stage=3 ]"], engine: "sample", seed: 1, threads: 2 }],
+  ["check", text("timed/mutex.tck"), {}],
+  ["simulate", text("robots/arena.scel"), { samples: 4, seed: 1, threads: 2 }],
+  ["align", text("loans.csv"), text("loans.pnml"), { replayer: "ilp" }],
 ];
 
 test.each([false, true])("gives the Reports that Node gives (cross-origin isolated: %s)", async (isolated) => {

@@ -2,7 +2,7 @@ import { expect, onTestFinished } from "vitest";
 import { launchChromium } from "../../../bench/browser/chromium.js";
 import { startSite } from "../../../bench/browser/site.js";
 
-const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE ?? 30_000);
+const PATIENCE_MILLISECONDS = 30_000;
 
 let browser;
 

@@ -3,7 +3,9 @@ import { examples } from "../../../src/web/workbench/examples.js";
 import { answerTo, attributes, openWorkbench, texts, upload } from "./pages.js";
 
 const csv = (name, traces) => {
-  const rows = traces.flatMap((trace, index) => [...trace].map((activity, day) => `${index},${activity},2024-01-1${day}`));
+  const rows = traces.flatMap((trace, index) =>
+    [...trace].map((activity, day) => `${index},${activity},2024-01-1${day}`),
+  );
   return upload(name, ["case,activity,timestamp", ...rows].join("\n"));
 };
 const log = csv("log.csv", ["abc", "abc", "ac"]);
@@ -50,7 +52,10 @@ test("estimates and sweeps are plots with intervals", async () => {
   await page.setInputFiles("#files", [upload("coin.pm", coin), upload("coin.pctl", "P=? [ F<=1 s=1 ]")]);
   await page.click("#options summary");
   await page.selectOption("[name=engine]", "sample");
-  for (const [constants, intervals] of [["p=0.5", 1], ["p=0.2:0.2:0.8", 4]]) {
+  for (const [constants, intervals] of [
+    ["p=0.5", 1],
+    ["p=0.2:0.2:0.8", 4],
+  ]) {
     await page.fill("[name=const]", constants);
     await page.keyboard.press("Enter");
     await texts(page, ".plot .whisker").toHaveLength(intervals);
@@ -72,7 +77,10 @@ test("a log with a model shows the deviations on the model", async () => {
     (name, index) => `<place id="p${index + 1}"/><transition id="${name}"><name><text>${name}</text></name></transition>
       <arc id="in${name}" source="p${index}" target="${name}"/><arc id="out${name}" source="${name}" target="p${index + 1}"/>`,
   );
-  await page.setInputFiles("#files", [upload("net.pnml", `<pnml><net id="n"><place id="p0"/>${steps.join("")}</net></pnml>`), log]);
+  await page.setInputFiles("#files", [
+    upload("net.pnml", `<pnml><net id="n"><place id="p0"/>${steps.join("")}</net></pnml>`),
+    log,
+  ]);
   await answerTo(page, "cost").toEqual(["1"]);
   await texts(page, ".node.fault text").toEqual(["b", "2 matched", "1 model only"]);
 });
@@ -81,7 +89,11 @@ test("two logs show their differences by line style as well as by colour", async
   const page = await openWorkbench();
   await page.setInputFiles("#files", [log, csv("later.csv", ["abc", "abdc"])]);
   await answerTo(page, "same-behaviour").toEqual(["violated"]);
-  const dashes = (selector) => page.locator(`.sheet ${selector} .line`).first().evaluate((line) => getComputedStyle(line).strokeDasharray);
+  const dashes = (selector) =>
+    page
+      .locator(`.sheet ${selector} .line`)
+      .first()
+      .evaluate((line) => getComputedStyle(line).strokeDasharray);
   const styles = [await dashes(".removed"), await dashes(".added"), await dashes(".edge:not(.removed, .added)")];
   expect(new Set(styles).size).toBe(3);
 });
