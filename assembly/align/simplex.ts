@@ -13,6 +13,8 @@ const NEGLIGIBLE: f64 = 1e-11;
 /** After this many pivots for each row, Bland's rule takes over from the largest violation, since it cannot cycle. */
 const PIVOTS_BEFORE_BLAND = 4;
 const MOST_PIVOTS = 40;
+/** No basis may have a larger determinant, so that an entry within the tolerance of zero is zero. */
+const MOST_DETERMINANT: f64 = 1e6;
 
 
 @unmanaged
@@ -112,7 +114,7 @@ export function valueOf(column: i32): f64 {
 
 /**
  * The least objective, or Infinity if there is no solution. It stops early, with a lower bound, once that is above
- * `cutoff` or pivots run out.
+ * `cutoff`, or if pivots or precision run out.
  */
 export function solve(cutoff: f64): f64 {
   for (let pivots = 0; pivots <= MOST_PIVOTS * rows && objective() <= cutoff; pivots++) {
@@ -126,6 +128,8 @@ export function solve(cutoff: f64): f64 {
       infeasibleRow = row;
       return Infinity;
     }
+    const entry = load<f64>(tableau + column * columnBytes + (row << 3));
+    if (load<f64>(determinant) * abs(entry) > MOST_DETERMINANT) break;
     leaving.level = mustRise ? leaving.lower : leaving.upper;
     pivot(row, column, leaving.level);
   }

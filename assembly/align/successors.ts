@@ -11,7 +11,7 @@ export const COMPLETION: i32 = -2;
 
 
 @unmanaged
-export class Successors {
+class Successors {
   older: u32;
   label: i32;
   edgeCount: i32;

@@ -1,3 +1,4 @@
+import { Budget } from "../base/budget.js";
 import { resultOfFailure } from "../base/errors.js";
 import { mergeOutcomes, type Outcome, type Report } from "../base/report.js";
 import { mine } from "../engines/mining/miners/mine.js";
@@ -13,6 +14,9 @@ import { withFrequencies } from "./logs/annotations.js";
 import { logOf } from "./logs/input.js";
 import { drawingOf, type Host, reportOn } from "./session.js";
 import { writeContents } from "./write.js";
+
+/** The model appears only when the task ends, so its check must not keep the user waiting, unless `timeout` allows it. */
+const SECONDS_FOR_SOUNDNESS = 15;
 
 export interface DiscoverOptions extends Options {
   /** The name of the notation to write, or "dot" or "svg" for a drawing. The default is "pnml". */
@@ -51,9 +55,15 @@ async function soundnessOf(
 ): Promise<Outcome> {
   if (tree) return { results: [{ property: "sound", verdict: "holds", method: "construction from a process tree" }] };
   const { check } = await import("./nets/check.js");
-  const outcome = await check(contents, { ...options, property: ["sound"], properties: undefined }, context).catch(
-    (error: unknown): Outcome => ({ results: [resultOfFailure("sound", error)] }),
+  const budget = new Budget(
+    { ...options, timeout: options.timeout ?? SECONDS_FOR_SOUNDNESS },
+    context.platform.yieldToHost,
   );
+  const outcome = await check(
+    contents,
+    { ...options, property: ["sound"], properties: undefined },
+    { ...context, budget },
+  ).catch((error: unknown): Outcome => ({ results: [resultOfFailure("sound", error)] }));
   const results = outcome.results.map((result) => ({
     ...result,
     advice: true,

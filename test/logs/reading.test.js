@@ -37,6 +37,7 @@ describe("CSV", () => {
       "semicolons and CRLF": spell(ROWS, ";", "\r\n"),
       "tabs and bare CR": spell(ROWS, "\t", "\r"),
       "a title and empty rows": `Export of cases\n\n${spell(ROWS).replace(/\n/g, "\n,,\n")}`,
+      "a total and a second header": `${spell([...ROWS, ROWS[0]])}Total,,\n`,
       "no last line break": spell(ROWS).trim(),
       "padded cells": spell(ROWS, " ; "),
       "a byte-order mark": Buffer.from(`\ufeff${spell(ROWS)}`),

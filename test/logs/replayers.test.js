@@ -155,6 +155,14 @@ test("the integer equation cuts off what the relaxed one cannot", async () => {
   });
 });
 
+test("huge weights do not make the marking equation cut off a real run", async () => {
+  const net = netFrom(["a: i -> p", "b: p -> q", "c: q -> r", "d: r -> o", "e: i -> o"]);
+  for (const index of [1, 2, 3]) net.transitions[index].consume[0].weight = 60_000;
+  await withAligner({ net, complete: isMarking([0, 0, 0, 0, 1]) }, {}, async (align) => {
+    for (const replayer of OPTIMAL) expect((await align("abcd", replayer)).cost).toBe(5);
+  });
+});
+
 test("an alignment does not depend on the traces aligned before it", async () => {
   const property = fc.asyncProperty(randomModels(["weights"]), randomWords("abcd"), async (model, words) => {
     for (const replayer of ["auto", "ilp", "splitting", "heuristic"]) {

@@ -8,6 +8,7 @@ import { type Draft, emptyNotes } from "./draft.js";
 import { TimeColumn } from "./time-column.js";
 
 const LONGEST_ROW = 1 << 22;
+const TOTAL = /^\s*(grand )?(totals?|sum|summe|gesamt):?\s*$/i;
 
 // The apostrophe is how a spreadsheet, and the writer, marks text that would be taken for a formula.
 const cleanCell = (text: string): string => text.trim().replace(/^'(?='*[=+\-@])/, "");
@@ -100,9 +101,8 @@ class Table {
   add(cells: string[], line: number, endsFile: boolean): void {
     if (!this.isPastHeader) return void this.skipped++;
     const { header, kept } = this;
-    if (cells[header.case] === header.names[header.case] && this.repeatsHeader(cells)) {
-      return void this.notes.warnings.push({ message: "the header is repeated here, and is no event", line });
-    }
+    const other = this.otherThanEvent(cells);
+    if (other) return void this.notes.warnings.push({ message: `this row is ${other}, and no event`, line });
     const id = this.ids.codeOf(cells[header.case] ?? "");
     if (id === 0 && cells.every(isBlank)) return;
     if (cells.length !== header.names.length) this.checkLength(cells, line, endsFile);
@@ -165,8 +165,13 @@ class Table {
     throw new InputError(cause ? `${fault}; ${cause}` : fault, { line });
   }
 
-  private repeatsHeader(cells: string[]): boolean {
-    return this.header.names.every((name, position) => name === cells[position]?.trim());
+  private otherThanEvent(cells: string[]): string | undefined {
+    const { names, classifier } = this.header;
+    const activity = cells[classifier[0]];
+    if (!activity) return TOTAL.test(cells[0]) ? "a total" : undefined;
+    const isHeader =
+      activity === names[classifier[0]] && names.every((name, position) => name === cells[position]?.trim());
+    return isHeader ? "the header again" : undefined;
   }
 
   private leaveOut(line: number): void {

@@ -2,7 +2,7 @@
 import type { DateOrder } from "../../engines/mining/options.js";
 
 export const MINUTE = 60_000;
-export const DAY = 86_400_000;
+const DAY = 86_400_000;
 
 /** A timestamp whose date is still text, since only the whole column can tell the order of its parts. */
 export interface Stamp {

@@ -16,7 +16,7 @@ export interface AlignmentModel {
  * - `replaced`: an event and a firing that it may stand for.
  * - `swapped`, and later `restored`: two neighbouring events, each with the other's firing. The pair costs one move.
  */
-export const MOVE_KINDS = ["log", "model", "matched", "replaced", "swapped", "restored"] as const;
+const MOVE_KINDS = ["log", "model", "matched", "replaced", "swapped", "restored"] as const;
 export type MoveKind = (typeof MOVE_KINDS)[number];
 
 /** A move is packed as its transition shifted by this many bits, plus the number of its kind. */

@@ -37,7 +37,7 @@ const STYLES = [
 /** Reads a whole column in one style. A missing cost is 0. */
 function amountsIn({ name, type, values, codes }: Column): Float64Array {
   const texts = values.map((value) =>
-    value.replace(/[\s'\p{Sc}]|^[A-Z]{3}\b|\b[A-Z]{3}$/gu, "").replace(/^(NA|NaN|-)$/i, ""),
+    value.replace(/[\s'\p{Sc}]|^[A-Z]{3}\b|\b[A-Z]{3}$/gu, "").replace(/^(n\/?a|nan|null|-)$/i, ""),
   );
   const styles = type === "float" ? STYLES.slice(0, 1) : STYLES;
   const readings = styles

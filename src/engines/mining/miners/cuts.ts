@@ -1,6 +1,6 @@
 // The cuts of the Inductive Miner (Leemans, Fahland and van der Aalst, 2013).
 import type { FollowsGraph } from "../follows.js";
-import { components, range, reachableFrom, type Relation } from "./graphs.js";
+import { components, range, type Relation, transitiveClosure } from "./graphs.js";
 
 /** A partition of the activities under an operator. A sequence's parts are in order, and a loop's body is first. */
 export interface Cut {
@@ -55,9 +55,9 @@ function shapeOf(graph: FollowsGraph, noise: number): Shape {
 
 // Two activities share a part if each reaches the other, or neither does.
 function sequenceParts({ all, successors }: Shape): number[][] {
-  const reached = all.map((from) => reachableFrom(successors[from], (each) => successors[each]));
-  const parts = components(all, (left, right) => reached[left].has(right) === reached[right].has(left));
-  return parts.sort(([left], [right]) => (reached[left].has(right) ? -1 : 1));
+  const reaches = transitiveClosure(successors);
+  const parts = components(all, (left, right) => reaches(left, right) === reaches(right, left));
+  return parts.sort(([left], [right]) => (reaches(left, right) ? -1 : 1));
 }
 
 // Each branch must be able to start and to end a case; those that cannot join the first that can.

@@ -33,6 +33,21 @@ export function reachableFrom(roots: Iterable<number>, next: (vertex: number) =>
   return reached;
 }
 
+/** Whether a path of one edge or more leads from one vertex to another (Warshall, on rows of bits). */
+export function transitiveClosure(successors: number[][]): Relation {
+  const words = Math.ceil(successors.length / 32);
+  const rows = new Int32Array(successors.length * words);
+  const reaches: Relation = (from, to) => (rows[from * words + (to >> 5)] & (1 << to)) !== 0;
+  successors.forEach((targets, from) => targets.forEach((to) => (rows[from * words + (to >> 5)] |= 1 << to)));
+  for (let via = 0; via < successors.length; via++) {
+    for (let from = 0; from < successors.length; from++) {
+      if (!reaches(from, via)) continue;
+      for (let word = 0; word < words; word++) rows[from * words + word] |= rows[via * words + word];
+    }
+  }
+  return reaches;
+}
+
 /** Gathers the maximal cliques of a symmetric relation (Bron and Kerbosch, with a pivot). */
 export class CliqueFinder {
   readonly cliques: number[][] = [];

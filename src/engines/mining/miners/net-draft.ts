@@ -101,7 +101,7 @@ export class NetDraft {
 }
 
 /** Adds a tree between two places. Trees in one draft share the transition of each activity. */
-export function addTree(draft: NetDraft, tree: ProcessTree, from: number, to: number): void {
+function addTree(draft: NetDraft, tree: ProcessTree, from: number, to: number): void {
   switch (tree.kind) {
     case "activity":
       return draft.connect(tree.name, [from], [to]);
