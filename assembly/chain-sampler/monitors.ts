@@ -11,11 +11,11 @@ export enum Kind {
 
 /** The paths of one block, whose outcomes are kept. */
 export const BLOCK: u32 = 4096;
-export const MOST_MONITORS: u32 = 14;
+const MOST_MONITORS: u32 = 14;
 
 
 @unmanaged
-export class Monitor {
+class Monitor {
   from: f64;
   to: f64;
   /** The outcome of a path that reaches the goal, and of one that does not. */

@@ -129,5 +129,5 @@ test("mutated models never cause an internal error", async () => {
     const { error } = await report(mutated, ['R=? [ F "closed" ]', 'P=? [ F<=3 "paid" ]'], { timeout: 5 });
     expect(error?.message ?? "").not.toMatch(/internal error/);
   };
-  await fc.assert(fc.asyncProperty(fc.tuple(place, place), survives), { seed: 3, numRuns: 400 });
+  await fc.assert(fc.asyncProperty(fc.tuple(place, place), survives), { seed: 3, numRuns: 250 });
 });

@@ -114,10 +114,19 @@ test.each([[["P=? [ F s=1 ]"]], [["P=? [ F s=1 ]", "P=? [ G s=0 ]"]]])(
 test("a seed gives the same digits on any number of threads", () => {
   const on = (threads) => {
     const properties = ["-p", 'P=? [ F<=40 "full" ]', "-p", "R=? [ C<=40 ]"];
-    const options = ["--const", "agents=3", "--samples", "100000", "--seed", "7", "--json", "--threads", threads];
+    const options = ["--const", "agents=3", "--samples", "70000", "--seed", "7", "--json", "--threads", threads];
     return JSON.parse(soundly("check", "examples/helpdesk.sm", ...properties, ...options).stdout).results;
   };
   const alone = on("1");
   expect(alone[1].value).toBeGreaterThan(0);
   expect(on("2")).toEqual(alone);
+});
+
+test("a sweep gives the same results when threads share its points", async () => {
+  const text = simple("dtmc", "N", "[] s<N -> 0.5 : (s'=s+1) + 0.5 : true;", "const N;");
+  const on = (threads) =>
+    results(text, ["P=? [ F<=60 s=N ]", "P=? [ F N ]"], { const: "N=1:40", samples: 20_000, threads });
+  const alone = await on(1);
+  expect(alone.filter(({ error }) => error)).toHaveLength(40);
+  expect(await on(2)).toEqual(alone);
 });

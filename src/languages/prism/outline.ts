@@ -59,10 +59,7 @@ function kindOf(items: ModelItem[]): Chain["kind"] {
   throw new InputError(`${name} models are not supported, only DTMCs and CTMCs`, type.at);
 }
 
-export function refuseRepeats(
-  items: Pick<Extract<ModelItem, { item: "rewards" }>, "name" | "at">[],
-  noun: string,
-): void {
+function refuseRepeats(items: Pick<Extract<ModelItem, { item: "rewards" }>, "name" | "at">[], noun: string): void {
   const seen = new Set<string>();
   for (const { name, at } of items) {
     if (name === undefined) continue;

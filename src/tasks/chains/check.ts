@@ -5,11 +5,13 @@ import { seedFor } from "../../base/statistics/seed.js";
 import { quoted } from "../../base/wording.js";
 import type { Answer } from "../../engines/chains/answer.js";
 import type { Chain } from "../../engines/chains/chain.js";
+import { csvRow } from "../../languages/logs/csv-writer.js";
 import type { Options } from "../../languages/options.js";
 import { constantPoints, type Constants } from "../../languages/prism/constants.js";
 import { PropertyScope } from "../../languages/prism/properties.js";
 import type { Analysis } from "../analysis.js";
-import { answerOfFailure, Engines } from "./engines.js";
+import { answerChains, type ChainJob, portable } from "./dispatch.js";
+import { answerOfFailure } from "./engines.js";
 import { propertyFile, type Question, questionsOf } from "./questions.js";
 import { checkSettings } from "./settings.js";
 import { describePoint, type SweepRow, sweepSeries, sweepTable } from "./sweep.js";
@@ -29,19 +31,24 @@ export const check: Analysis = async (contents, given, context) => {
   const answers = new Map<Constants, Answer[]>();
   const notes = { effort: [] as Effort[], warnings: new Map<string, Problem>() };
   const unused = unusedConstants(points[0], first, questions, given);
-  for (const group of groupedByModel(points, first)) {
-    const engines = new Engines(group[0] === points[0] ? first : await contents.chain!(group[0]), options, context);
-    try {
-      const scopes = group.map((point) => new PropertyScope(engines.chain, file, point));
-      const found = await answerAll(engines, scopes, questions);
-      group.forEach((point, index) =>
-        answers.set(point, found.slice(index * questions.length, (index + 1) * questions.length)),
-      );
-    } finally {
-      engines.close();
-    }
-    notes.effort.push(...engines.effort);
-    for (const warning of engines.warnings) notes.warnings.set(warning.message, warning);
+  const groups = groupedByModel(points, first);
+  const refusals: (Answer | undefined)[][] = [];
+  const jobFor = async (index: number): Promise<ChainJob> => {
+    const chain = index === 0 ? first : await contents.chain!(groups[index][0]);
+    const resolved = resolveAll(
+      groups[index].map((point) => new PropertyScope(chain, file, point)),
+      questions,
+    );
+    refusals[index] = resolved.refusals;
+    return { chain, properties: resolved.properties, options: portable(options) };
+  };
+  let done = 0;
+  for await (const output of answerChains(groups.length, jobFor, context)) {
+    const answered = output.answers.reverse();
+    const found = refusals[done].map((refusal) => refusal ?? answered.pop()!);
+    for (const point of groups[done++]) answers.set(point, found.splice(0, questions.length));
+    notes.effort.push(...output.effort);
+    for (const warning of output.warnings) notes.warnings.set(warning.message, warning);
     if (given.signal?.aborted) break;
   }
   const rows = points.flatMap((point) => (answers.has(point) ? [{ point, answers: answers.get(point)! }] : []));
@@ -73,7 +80,11 @@ function groupedByModel(points: Constants[], { definitions }: Chain): Constants[
   return [...groups.values()];
 }
 
-async function answerAll(engines: Engines, scopes: PropertyScope[], questions: Question[]): Promise<Answer[]> {
+// `refusals` has an entry for each question in each scope, and `properties` one for each that is not refused.
+function resolveAll(
+  scopes: PropertyScope[],
+  questions: Question[],
+): { properties: Expression[]; refusals: (Answer | undefined)[] } {
   const properties: Expression[] = [];
   const refusals = scopes.flatMap((scope) =>
     questions.map((question) => {
@@ -84,8 +95,7 @@ async function answerAll(engines: Engines, scopes: PropertyScope[], questions: Q
       }
     }),
   );
-  const found = (await engines.answer(properties)).reverse();
-  return refusals.map((refusal) => refusal ?? found.pop()!);
+  return { properties, refusals };
 }
 
 async function present(rows: SweepRow[], swept: string[], questions: Question[], options: Options): Promise<Outcome> {
@@ -106,9 +116,8 @@ async function present(rows: SweepRow[], swept: string[], questions: Question[],
   );
   const table = sweepTable(swept, properties, rows);
   if (swept.length > 0) figures.push(table, ...sweepSeries(swept, properties, rows));
-  if (options.csv) {
-    const { default: papa } = await import("papaparse");
-    await options.csv(`${papa.unparse([table.columns, ...table.rows], { escapeFormulae: true, newline: "\n" })}\n`);
-  }
+  await options.csv?.(
+    [table.columns, ...table.rows].map((row) => csvRow(row.map((cell) => cell ?? undefined))).join(""),
+  );
   return { results, figures };
 }
