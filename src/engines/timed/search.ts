@@ -55,10 +55,14 @@ export interface Arrival {
   delays: boolean;
 }
 
+export const TOO_MANY_ZONES = "it takes a long search, which -p asks for";
+
 const OUTCOME = { more: 0, done: 1, overflow: 2 };
 const NODE_FIELD = { number: 0, parent: 1, ordinal: 2 };
 const MOST_INITIAL_STATES = 100_000;
 const MILLISECONDS_A_SLICE = 4;
+/** Slices of a fixed size make a limit on zones fall the same way on every machine. */
+const NODES_A_COUNTED_SLICE = 256;
 
 /** Runs a search in the narrowest lanes that hold its zones, and lets `read` look at it before its memory is freed. */
 export async function withSearch<Value>(
@@ -150,11 +154,11 @@ export class Search {
     this.addInitialStates();
     for (let slice = 16; ;) {
       const started = performance.now();
-      const outcome = this.kernel.search(slice);
+      const outcome = this.kernel.search(mostZones === Infinity ? slice : NODES_A_COUNTED_SLICE);
       if (outcome !== OUTCOME.more) return outcome === OUTCOME.done;
       const done = this.kernel.createdCount();
-      if (done > mostZones) throw new LimitReached("size", `it takes more than ${grouped(mostZones)} zones`);
-      if (mostZones === Infinity && performance.now() - started < MILLISECONDS_A_SLICE) slice *= 2;
+      if (done > mostZones) throw new LimitReached("size", TOO_MANY_ZONES);
+      if (performance.now() - started < MILLISECONDS_A_SLICE) slice *= 2;
       await budget.pause({ activity: "exploring", done, unit: "zones" });
     }
   }

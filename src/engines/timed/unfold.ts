@@ -88,7 +88,7 @@ class Unfolding {
     const differences = !crosses
       ? [...move.guard, ...this.split(source)[1], ...targetSides]
       : this.isAtThreshold(source)
-        ? []
+        ? this.roomToDelay(source)
         : targetSides;
     const update = settings.flatMap((value, clock) => (value >= 0 ? [assign(clock, int(value))] : []));
     const label = move.edges.map((edge) => edge.label).join(" & ");
@@ -99,6 +99,12 @@ class Unfolding {
       update,
       label,
     });
+  }
+
+  private roomToDelay(state: Arrival): Difference[] {
+    return this.split(state)[0].flatMap(([left, right, bound]): Difference[] =>
+      right === 0 ? [[left, right, bound & ~1]] : [],
+    );
   }
 
   private isAtThreshold({ values }: Arrival): boolean {

@@ -27,7 +27,7 @@ export type Configuration = { clock?: string } & (
 
 /** The clock of something that has just begun, until `withClocks` picks one. */
 export const FRESH = "";
-const DEEPEST = 200;
+const DEEPEST = 100;
 const MOST_ACTIVATED = 1_000_000;
 
 export function substituted(expression: Expression, bindings: Closure["bindings"]): Expression {

@@ -71,6 +71,13 @@ export type Part =
 
 export const STOP: Behaviour = { kind: "stop" };
 
+/** The actions that a behaviour names, whether or not they can happen. */
+export function actionsIn(behaviour: Behaviour): string[] {
+  const own =
+    behaviour.kind === "step" ? behaviour.parts.flatMap((part) => (part.kind === "action" ? [part.name] : [])) : [];
+  return [...own, ...partsOf(behaviour).flatMap(actionsIn)];
+}
+
 /** The behaviours directly inside one. */
 export function partsOf(behaviour: Behaviour): Behaviour[] {
   return behaviour.kind === "call" || !("operands" in behaviour) ? [] : behaviour.operands;

@@ -22,7 +22,7 @@ import { needsClock } from "./configurations.js";
 import { Data } from "./data.js";
 import { AutomatonLowering, exitOf, type Lowering, type Telling } from "./lower.js";
 import type { Notes } from "./readings.js";
-import type { Assumptions, Specification } from "./syntax.js";
+import { actionsIn, type Assumptions, type Specification } from "./syntax.js";
 
 /** What a notation that is translated to DD-LOTOS adds, so that it is asked and answered in its own names. */
 export interface Translation {
@@ -47,6 +47,7 @@ export class SpecificationSystem implements TimedSystem {
   private readonly lowering: Lowering;
   private readonly time = addClock(this.network, "time");
   private readonly seconds?: number;
+  private readonly actions: Set<string>;
 
   constructor(
     private readonly specification: Specification,
@@ -90,11 +91,17 @@ export class SpecificationSystem implements TimedSystem {
     };
     this.watchChannels(cdata, capacity);
     for (const automaton of cdata.automata) new AutomatonLowering(automaton, this.lowering).lower();
+    const written = [
+      ...specification.localities.map(({ behaviour }) => behaviour),
+      ...specification.processes.map(({ body }) => body),
+    ];
+    const happening = Array.from(this.lowering.moves.values()).flatMap(({ action }) => action ?? []);
+    this.actions = new Set([...written.flatMap(actionsIn), ...happening]);
     this.addLabels(cdata);
     this.rests = ends === "rest" ? this.labels.get("ended") : undefined;
     for (const name of givenSpans(options.duration, 1).keys()) {
-      if (name !== "*" && !this.lowering.places.has(name))
-        throw new InputError(`--duration names ${quoted(name)}, which is no action that can happen`);
+      if (name !== "*" && !this.actions.has(name))
+        throw new InputError(`--duration names ${quoted(name)}, which is no action of the specification`);
     }
     const running = new Set(
       [...this.lowering.moves.values()].flatMap(({ kind, action }) => (kind === "end" ? [action!] : [])),
@@ -166,7 +173,7 @@ export class SpecificationSystem implements TimedSystem {
   }
 
   private addLabels({ automata }: CData): void {
-    const { places, data } = this.lowering;
+    const { data } = this.lowering;
     const flows = this.specification.declarations.flatMap((each) =>
       each.kind === "flow" ? [hasValue(data.names.get(each.name)!, 0)] : [],
     );
@@ -176,8 +183,10 @@ export class SpecificationSystem implements TimedSystem {
         flows.length === 0 || automata[index].configurations.length > 1 || automata[index].transitions.length === 0,
     );
     this.labels.set("ended", allOf([...ending.map((index) => this.valueOf(exitOf(index))), ...flows]));
-    for (const name of [...places.keys(), ...data.channels.keys()]) {
-      if (!name.includes(" ") && name !== "ended") this.labels.set(name, this.valueOf(name));
+    const lasting = [...this.actions].filter((action) => this.isLasting(action));
+    const processes = this.specification.processes.map(({ name }) => name);
+    for (const name of [...lasting, ...processes, ...data.channels.keys()]) {
+      if (name !== "ended") this.labels.set(name, this.valueOf(name));
     }
   }
 
@@ -211,10 +220,10 @@ export class SpecificationSystem implements TimedSystem {
   }
 
   private named(name: string, node: Expression): Expression | undefined {
-    const { data, places } = this.lowering;
+    const { data } = this.lowering;
     if (node.kind === "label" && data.isWord(name)) return data.lower(node);
-    if (data.names.has(name) || places.has(name)) return this.valueOf(name);
-    if (this.isAction(name)) throw new InputError(`${quoted(name)} takes no time; ask for done(${name})`, node.at);
+    if (data.names.has(name) || this.labels.has(name)) return this.valueOf(name);
+    if (this.actions.has(name)) throw new InputError(`${quoted(name)} takes no time; ask for done(${name})`, node.at);
     return undefined;
   }
 
@@ -225,14 +234,10 @@ export class SpecificationSystem implements TimedSystem {
     return owner ? name.slice(owner.name.length + 1) : name;
   }
 
-  private isAction(name: string): boolean {
-    return [...this.lowering.moves.values()].some(({ action }) => action === name);
-  }
-
   // A flag that the end of any of some actions raises for good.
   private done(name: string, network: Network, node: Expression): Expression {
     const own = this.withoutOwner(name);
-    const actions = this.translation?.completing(name) ?? (this.isAction(own) ? [own] : undefined);
+    const actions = this.translation?.completing(name) ?? (this.actions.has(own) ? [own] : undefined);
     if (!actions) throw new InputError(`no action is called ${quoted(name)}`, node.at);
     const flag = addCounter(network, `done(${name})`, 1);
     network.automata = network.automata.map((automaton, number) => ({

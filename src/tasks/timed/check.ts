@@ -7,6 +7,7 @@ export const check: Analysis = async (contents, options, context) => {
   const isAsked = options.property !== undefined || options.properties !== undefined;
   const properties = isAsked ? [...(options.property ?? []), ...propertyLines(options.properties ?? "")] : model.usual;
   if (properties.length === 0) return { results: [] };
-  const { checkProperties } = await import("./properties.js");
-  return checkProperties(contents, model, properties, !isAsked && model.usualAreExtras === true, options, context);
+  const { TimedChecker } = await import("./checker.js");
+  const checker = new TimedChecker(contents, model, options, context);
+  return !isAsked && model.usualAreExtras ? checker.checkExtras(properties) : checker.check(properties);
 };

@@ -123,17 +123,15 @@ function translationOf(lowered: Lowered, net: TimedNet, translator: Translator):
   };
 }
 
-/** The longest unit up to days in which all times are whole numbers above 1. Minutes, if no time is known. */
+/** The longest unit up to days in which all times are whole, and not all 1. Minutes, if no time is known. */
 function unitFor(times: Time[]): Unit {
   const ends = times.flatMap(({ span }) => [span.least, span.most]).filter((end) => end > 0 && end < Infinity);
   const fits = ({ name, seconds }: Unit): boolean =>
     ends.length === 0
       ? name === "minutes"
       : name !== "weeks" &&
-        ends.every(
-          (end) =>
-            (end > seconds || seconds <= 1) && Number.isInteger(inUnits({ least: end, most: end }, seconds).least),
-        );
+        (seconds <= 1 || ends.some((end) => end > seconds)) &&
+        ends.every((end) => Number.isInteger(inUnits({ least: end, most: end }, seconds).least));
   return UNITS.find(fits) ?? UNITS.at(-1)!;
 }
 

@@ -33,9 +33,9 @@ const NUMBER_WORDS = [
   "six|sechs",
   "seven|sieben",
 ];
-/** A time of day, or a time that counts from something else than the token's arrival. */
+/** A time of day, a rate, a fraction, or a time that counts from something else than the token's arrival. */
 const NO_DELAY =
-  /\b(before|prior|vor|half|halbe[nr]?|quarter|o'?clock|uhr|months?|monat\w*|years?|jahr\w*)\b|\b(at|um)\s+\d|\d:\d|\d[.,]\d{3}\b/i;
+  /\b(before|prior|vor|once|twice|times|per|(twen|thir|for|fif|six)ty|half|halbe[nr]?|quarter|o'?clock|uhr|months?|monat\w*|years?|jahr\w*)\b|\b(at|um)\s+\d|\d:\d|\d[.,]\d{3}\b/i;
 
 export function timesOf({ nodes, processes }: Diagram, document: BpmnDocument, options: TimedOptions): Times {
   const containers = new Set(nodes.map(({ container }) => container));

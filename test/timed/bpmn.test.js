@@ -1,0 +1,223 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { check } from "../../src/entries/node.js";
+import { spanInWords } from "../../src/languages/bpmn/timed/times.js";
+import { diagrams } from "../bpmn/random-diagrams.js";
+import { bpmn, xmlOf } from "../bpmn/sketch.js";
+import { answers, example } from "../support/product.js";
+import { ask, converted } from "./support.js";
+
+const TIMES = ["best-time", "worst-time"];
+const lasting = (...duration) => ({ duration });
+const pizza = example("timed/pizza.bpmn").content.toString();
+const withTimer = (definition) =>
+  pizza.replace("<timerEventDefinition />", `<timerEventDefinition>${definition}</timerEventDefinition>`);
+const rowOf = ({ figures }, element) =>
+  figures
+    .find(({ title }) => title === "Times")
+    .rows.find(([name]) => name === element)
+    .slice(2);
+
+describe("times", () => {
+  it.each([
+    ["Wait 5 Min.", 300],
+    ["nach 5 Minuten", 300],
+    ["2 minute wait", 120],
+    ["Every 5 min. w/o pickup", 300],
+    ["14 days deadline", 1_209_600],
+    ["1,5 Stunden", 5400],
+    ["one week", 604_800],
+    ["1 hour 30 min", 5400],
+    ["2-3 days", 172_800, 259_200],
+  ])("are read from the label %s", (label, least, most = least) => expect(spanInWords(label)).toEqual({ least, most }));
+
+  it.each([
+    "X Tage",
+    "daily",
+    "3 months",
+    "6 m",
+    "5 business days",
+    "at 10 h",
+    "2 days before departure",
+    "half an hour",
+    "5 min, then 2 days",
+    "once a day",
+    "twenty-one days",
+  ])("are not guessed from %s", (label) => expect(spanInWords(label)).toBeUndefined());
+
+  it("come from an option, else an ISO value, else the label", async () => {
+    const iso = withTimer("<timeDuration>PT1H30M</timeDuration>");
+    expect(rowOf(await check(pizza), "60 minutes")).toEqual(["60", "label"]);
+    expect(rowOf(await check(iso), "60 minutes")).toEqual(["90", "ISO value"]);
+    expect((await check(iso)).warnings).toMatchObject([
+      { element: "timeout", message: expect.stringContaining("contradicts") },
+    ]);
+    expect(rowOf(await check(iso, lasting("timeout=2h")), "60 minutes")).toEqual(["120", "option"]);
+    expect(rowOf(await check(withTimer("<timeDuration>P10M</timeDuration>")), "60 minutes")).toEqual([
+      "any",
+      "unknown",
+    ]);
+  });
+
+  it("come from BPSim, where it gives bounds", async () => {
+    const element = (id, value) =>
+      `<s:ElementParameters elementRef="${id}"><s:TimeParameters><s:ProcessingTime>${value}</s:ProcessingTime></s:TimeParameters></s:ElementParameters>`;
+    const values = {
+      bake: '<s:UniformDistribution min="1" max="2" timeUnit="hour"/>',
+      pay: '<s:DurationParameter value="PT3M"/>',
+      eat: '<s:NormalDistribution mean="9" standardDeviation="1"/>',
+    };
+    const data = `<relationship type="BPSimData"><extensionElements><s:BPSimData xmlns:s="http://www.bpsim.org/schemas/1.0"><s:Scenario>${Object.entries(
+      values,
+    )
+      .map((each) => element(...each))
+      .join("")}</s:Scenario></s:BPSimData></extensionElements></relationship>`;
+    const report = await check(
+      pizza.replace(/ soundly:duration="[^"]*"/g, "").replace("</definitions>", `${data}</definitions>`),
+    );
+    expect(["Bake", "Pay", "Eat"].map((name) => rowOf(report, name))).toEqual([
+      ["60 to 120", "BPSim"],
+      ["3", "BPSim"],
+      ["any", "unknown"],
+    ]);
+  });
+});
+
+describe("a plain check", () => {
+  it("adds nothing for a diagram without times", async () => {
+    expect(Object.keys(answers(await check(bpmn("start s > task a > end e"))))).not.toContain("best-time");
+  });
+
+  it("gives the best and worst time, and finds timers that never fire or always win", async () => {
+    const codes = async (bake) =>
+      (await check(pizza, lasting(`Bake=${bake}`))).results.flatMap(({ findings = [], advice }) =>
+        findings.map(({ code }) => [code, advice]),
+      );
+    expect(answers(await check(pizza))).toMatchObject({
+      "best-time": 54,
+      "worst-time": 92,
+      "timers-can-fire": "holds",
+      "timers-can-lose": "holds",
+    });
+    expect(await codes("10min")).toContainEqual(["timer-never-fires", true]);
+    expect(await codes("2h")).toContainEqual(["timer-always-wins", true]);
+  });
+
+  it("leaves out what an unbounded diagram does not allow, while a formula falls back on the untimed check", async () => {
+    const pump = bpmn("start s > xor m > task a > and f > m", "f > task b > end e", "task never > end lost");
+    const { results, warnings } = await check(pump, lasting("a=1min", "b=5min"));
+    expect(results.filter(({ property, verdict }) => TIMES.includes(property) && verdict === "unknown")).toEqual([]);
+    expect(warnings.map(({ message }) => message).join()).toContain("left out");
+    expect(await ask(pump, "E<> b > 9")).toBe("holds");
+  });
+});
+
+describe("elements", () => {
+  it.each([
+    ["parallel tasks", ["start s > and f > task a > and j > end e", "f > task b > j"], [3, 5]],
+    ["an inclusive block", ["start s > or f > task a > or j > end e", "f > task b > j"], [2, 5]],
+    ["a loop", ["start s > xor m > task a > xor x > task b > end e", "x > m"], [5, "Infinity"]],
+    ["a task that runs three times", ["start s > task a loop=3 > task b > end e"], [9, 19]],
+    [
+      "a task that also waits for a message",
+      ["start s > task b > end e", "Q: start t > task a > end u", "u ~ b"],
+      [3, 5],
+    ],
+    [
+      "a boundary timer",
+      ["start s > task a > end e", "boundary t on=timer at=a > task b > end late"],
+      [2, 7],
+      "t=3min",
+    ],
+    [
+      "a timer on a sub-process",
+      ["start s > sub p > end e", "p: start i > task a > task b > end o", "boundary t on=timer at=p > end late"],
+      [5, 7],
+      "t=7min",
+    ],
+  ])("time %s", async (_, lines, expected, ...more) => {
+    expect(
+      await ask(
+        bpmn(...lines),
+        ["inf{ended}: time", "sup{not ended}: time"],
+        lasting("a=2..5min", "b=3..4min", ...more),
+      ),
+    ).toEqual(expected);
+  });
+
+  it("repeat a cycle that does not interrupt", async () => {
+    const { content } = bpmn("start s > task a > end e", "boundary t on=timer at=a > task b > end reminded");
+    const cycle = (text) =>
+      content
+        .replace("<boundaryEvent ", '<boundaryEvent cancelActivity="false" ')
+        .replace(
+          /<timerEventDefinition[^>]*>(<\/timerEventDefinition>)?/,
+          `<timerEventDefinition><timeCycle>${text}</timeCycle></timerEventDefinition>`,
+        );
+    const last = (text) => ask(cycle(text), "sup{b}: time", lasting("a=35min", "b=1min"));
+    expect([await last("R/PT10M"), await last("R2/PT10M")]).toEqual([31, 21]);
+  });
+
+  it("are named in verdicts, and formulas take units", async () => {
+    expect(
+      await ask(pizza, ["Order -->[<=1.5h] ended", "Order -->[<=5399s] ended", 'E<> "Pizza arrives" and time > 1 h']),
+    ).toEqual(["holds", "violated", "holds"]);
+    const [{ findings }] = (await check(pizza, { property: ["A[] not Ask"] })).results;
+    expect(findings[0].witness.steps.at(-1)).toMatchObject({
+      label: "Ask",
+      element: "ask",
+      time: 64,
+      tokens: { ask: 1 },
+    });
+  });
+});
+
+describe("random diagrams", { timeout: 60_000 }, () => {
+  const tasksOf = ({ nodes }) => nodes.filter(({ type }) => type === "task").map(({ id }) => id);
+  const isSafe = async (diagram) => (await ask(xmlOf(diagram), "safe", { repairs: false })) === "holds";
+  const isDecided = (answer) => answer === "holds" || answer === "violated";
+
+  it("without times reach what the untimed check reaches", () =>
+    fc.assert(
+      fc.asyncProperty(diagrams, async (diagram) => {
+        if (!(await isSafe(diagram))) return;
+        const [first, second = first] = tasksOf(diagram);
+        const formulas = ["E<> deadlock", ...(first ? [`E<> "${first}" and "${second}"`, `A[] not "${second}"`] : [])];
+        const [timed, untimed] = [
+          await ask(xmlOf(diagram), formulas),
+          await ask(xmlOf(diagram), formulas, { untimed: true }),
+        ];
+        formulas.forEach(
+          (_, index) =>
+            isDecided(timed[index]) && isDecided(untimed[index]) && expect(timed[index]).toBe(untimed[index]),
+        );
+      }),
+      { seed: 5, numRuns: 30 },
+    ));
+
+  it("keep their verdicts as DD-LOTOS and as UPPAAL XML", () =>
+    fc.assert(
+      fc.asyncProperty(diagrams, async (diagram) => {
+        if (!(await isSafe(diagram))) return;
+        const [xml, options] = [xmlOf(diagram), { ...lasting("*=2..3min"), zeno: "count" }];
+        const formulas = ["A[] not deadlock", "A<> ended", "E<> ended and time < 5", "E<> !ended and time > 7"];
+        const expected = await ask(xml, [...formulas, "A[] time >= 0"], options);
+        if (!expected.every(isDecided)) return;
+        for (const to of ["ddlotos", "uppaal"])
+          expect(await ask(await converted(xml, to, options), formulas, { zeno: "count" })).toEqual(
+            expected.slice(0, -1),
+          );
+      }),
+      { seed: 5, numRuns: 15 },
+    ));
+
+  it.each(["pizza", "pizza-retry"])("like %s, keep their tasks' names in every export", async (name) => {
+    const [input, formulas] = [
+      example(`timed/${name}.bpmn`),
+      ["A<> Eat", "E<> Ask and Drive", "sup{Pay}: time", "A[] not deadlock"],
+    ];
+    const expected = await ask(input, formulas);
+    for (const to of ["ddlotos", "uppaal", "tchecker"])
+      expect(await ask(await converted(input, to), formulas)).toEqual(expected);
+  });
+});

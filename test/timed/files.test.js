@@ -1,0 +1,165 @@
+import fc from "fast-check";
+import { describe, expect, it } from "vitest";
+import { check, explore, info } from "../../src/entries/node.js";
+import { parseFormula } from "../../src/languages/properties/formula.js";
+import { answers, example, soundly } from "../support/product.js";
+import { uppaal } from "./random-automata.js";
+import { ask, converted } from "./support.js";
+
+const oneStep = (declaration, labels) =>
+  uppaal({
+    declaration,
+    templates: { P: { locations: [["before"], ["after"]], edges: [["before", "after", labels]] } },
+  });
+
+describe("UPPAAL files", () => {
+  const desk = example("timed/help-desk.xml");
+
+  it("are checked by their own queries, or those of a .q file", async () => {
+    expect(Object.values(answers(await check(desk)))).toEqual(["holds", "holds", "holds", 10]);
+    const properties =
+      "/* Two\r\nat once */\r\nE<> Caller(0).Talking and Caller(1).Talking\r\n\r\n// Full\r\nE<> Desk.queue.length == N\r\n";
+    expect(Object.values(answers(await check(desk, { properties })))).toEqual(["violated", "holds"]);
+  });
+
+  it("keep their verdicts when they are written out", async () => {
+    for (const to of ["uppaal", "tchecker"])
+      expect(await ask(await converted(desk, to), "sup{Caller_0_Holding}: Caller_0_waited")).toBe(10);
+  });
+
+  it.each([
+    ["int r;", "r = 7, r /= 2, r <<= 2, r -= 1", 11],
+    ["int r; const int T[2][2] = {{1, 2}, {3, 4}}; int i = 1;", "r = T[i][i - 1] * 10 + (2 <? 5) + -7 % 4", 29],
+    ["int r; int a[3]; int i;", "a[i++] = 5, a[i] = ++r, r = a[0] * 10 + a[1]", 51],
+    [
+      "int r; void swap(int &a, int &b) { int t = a; a = b; b = t; } int v[2] = {1, 2};",
+      "swap(v[r], v[r + 1]), r = v[0] * 10 + v[1]",
+      21,
+    ],
+    [
+      "int r; typedef struct { int a; bool b; } pair; pair p = {3, true}, q;",
+      "q = p, p.a++, r = q.a + (p == q) + q.b",
+      4,
+    ],
+    ["int r; int f(int n) { int s; for (; n > 0; n--) s += n; do s++; while (s < 0); return s; }", "r = f(f(2))", 11],
+    ["int r; typedef int[1,3] id; int w[id] = {4, 5, 6};", "r = (sum (i : id) w[i]) + (exists (i : id) w[i] == 5)", 16],
+  ])("run %s %s", async (declaration, assignment, expected) => {
+    expect(await ask(oneStep(declaration, { assignment }), "sup{P.after}: r")).toBe(expected);
+  });
+
+  it("pick clocks from arrays, and compare them with variables", async () => {
+    const model = oneStep("clock c[2]; int[0,1] i = 1; int[0,9] d = 4;", {
+      guard: "c[i] >= d + 1",
+      assignment: "c[1 - i] = 0",
+    });
+    expect(await ask(model, ["inf{P.after}: c[1]", "inf{P.after}: c[0]"])).toEqual([5, 0]);
+  });
+
+  it.each([
+    ["int[0,1] r;", { assignment: "r = 2" }, /outside its range, 0 to 1/],
+    ["int a[2]; int i = 2;", { guard: "a[i] == 0" }, /outside its range/],
+    ["int r; void f() { while (true) r = 0; }", { assignment: "f()" }, /does not end/],
+    ["int r; int f() { return f(); }", { assignment: "r = f()" }, /calls itself/],
+    ["int r; bool f() { return r++; }", { guard: "f()" }, /cannot change a variable/],
+    ["clock x; int r;", { assignment: "r = x" }, /a clock can only be set/],
+    ["chan a, b; chan priority a < b;", {}, /priorities are not supported/],
+    ["double d;", {}, /doubles/],
+    ["clock x;", { guard: "x' == 0" }, /stopwatches/],
+  ])("refuse %s %j", async (declaration, labels, message) => {
+    const report = await check(oneStep(declaration, labels), { property: ["E<> P.after"] });
+    expect(report.error ?? report.results[0].error).toMatchObject({ message: expect.stringMatching(message), line: 1 });
+  });
+});
+
+describe("TChecker files", () => {
+  const mutex = example("timed/mutex.tck");
+  const tck = (...lines) => ["system:s", "event:e", "event:f", "int:1:0:9:0:n", ...lines].join("\n");
+  const process = (name, ...edges) =>
+    [
+      `process:${name}`,
+      `location:${name}:a{initial:}`,
+      `location:${name}:b`,
+      ...edges.map((edge) => `edge:${name}:${edge}`),
+    ].join("\n");
+
+  it("take labels as atoms", async () => {
+    expect(await ask(mutex, ["E<> inside1", "E<> inside1 && inside2"])).toEqual(["holds", "violated"]);
+    expect(await ask(mutex.content.toString().replaceAll(">2", ">=2"), "E<> inside1 && inside2")).toBe("holds");
+  });
+
+  it("are measured", async () => {
+    expect(answers(await explore(mutex))).toEqual({ states: 18, "discrete-states": 18 });
+    expect(answers(await info(mutex))).toEqual({ automata: 2, locations: 8, edges: 10, clocks: 2, variables: 1 });
+  });
+
+  it("disable an edge that leaves a range, and run statements", async () => {
+    expect(await ask(tck(process("P", "a:b:e{do:n=10}")), "E<> P.b")).toBe("violated");
+    const loop = "a:b:e{do:local k=3; while k>0 do if k==2 then nop else n=n+k end; k=k-1 end}";
+    expect(await ask(tck(process("P", loop)), "sup: n")).toBe(4);
+  });
+
+  it("let a weak party join exactly if it can", async () => {
+    const model = tck(process("P", "a:b:e"), process("Q", "a:b:f", "b:a:e{do:n=1}"), "sync:Q@e?:P@e");
+    expect(await ask(model, ["E<> P.b && n == 0", "E<> n == 1", "E<> n == 1 && P.a"])).toEqual([
+      "holds",
+      "holds",
+      "violated",
+    ]);
+  });
+
+  it("have their errors placed", async () => {
+    expect((await check(tck(process("P", "a:b:e{provided: n < m}")))).error).toEqual({
+      message: "nothing is called 'm'",
+      line: 8,
+      column: 28,
+    });
+  });
+});
+
+describe("bad input", () => {
+  const mutations = fc.array(
+    fc.tuple(
+      fc.nat(5000),
+      fc.nat(12),
+      fc.constantFrom("", "(", "]", ";", ":", "0", "99999999", "x", "!", "?", "-", "&", "[0]", "."),
+    ),
+    { minLength: 1, maxLength: 2 },
+  );
+
+  it.each(["help-desk.xml", "mutex.tck", "pizza.ddlotos", "passport.ddlotos"])(
+    "made from %s is never an internal error",
+    (name) => {
+      const original = example(`timed/${name}`).content.toString();
+      const property = fc.asyncProperty(mutations, async (edits) => {
+        const content = edits.reduce(
+          (text, [at, length, piece]) =>
+            text.slice(0, at % text.length) +
+            piece +
+            text.slice((at % text.length) + (length > 8 ? length : length % 2)),
+          original,
+        );
+        const { error } = await check({ name, content }, { timeout: 2 });
+        expect(error?.message ?? "").not.toMatch(/internal error/);
+      });
+      return fc.assert(property, { seed: 3, numRuns: 50 });
+    },
+    30_000,
+  );
+
+  it("that is nested without end is refused", () => {
+    expect(() => parseFormula(`E<> ${"(".repeat(100_000)}`)).toThrow(/nested too deeply/);
+    expect(() => parseFormula(`E<> ${"a + ".repeat(100_000)}a`)).toThrow(/nested too deeply/);
+  });
+});
+
+it("the command shows a counterexample with its times", () => {
+  const { status, stdout } = soundly(
+    "check",
+    "examples/timed/pizza.ddlotos",
+    "-p",
+    "A[] not Ask",
+    "--trace",
+    "fastest",
+  );
+  expect([status, stdout]).toEqual([1, expect.stringContaining("Ask @64")]);
+});

@@ -1,0 +1,172 @@
+// Alur and Dill's region graph, written plainly. A region is held as one of its valuations: the fractions are 0 or
+// multiples of 1/8, in their order. A third clock belongs to the question.
+import { LARGEST } from "./random-automata.js";
+
+const STEP = 1 / 8;
+const OWN = 2;
+const COMPARE = {
+  "<": (a, b) => a < b,
+  "<=": (a, b) => a <= b,
+  "==": (a, b) => a === b,
+  ">=": (a, b) => a >= b,
+  ">": (a, b) => a > b,
+};
+
+export function holds(condition, state) {
+  if (typeof condition === "function") return condition(state);
+  if ("at" in condition) return state.at[0] === condition.at;
+  if ("flag" in condition) return state.flag === condition.flag;
+  if ("not" in condition) return !holds(condition.not, state);
+  if ("and" in condition) return condition.and.every((each) => holds(each, state));
+  if ("or" in condition) return condition.or.some((each) => holds(each, state));
+  return COMPARE[condition.comparison](
+    state.clocks[condition.clock] - (state.clocks[condition.minus] ?? 0),
+    condition.bound,
+  );
+}
+
+function closure(starts, next) {
+  const states = new Map(starts.map((state) => [state.key, state]));
+  for (const state of states.values()) for (const target of next(state)) states.set(target.key, target);
+  return [...states.values()];
+}
+
+export class Regions {
+  constructor(network, largest = LARGEST) {
+    Object.assign(this, { network, largest });
+    this.initial = this.state(
+      network.map(() => 0),
+      0,
+      [0, 0, Infinity],
+    );
+    this.reachable = closure([this.initial], (state) => this.successors(state));
+  }
+
+  state(at, flag, values) {
+    const capped = values.map((value) => (value > this.largest ? Infinity : value));
+    const fractions = [...new Set([0, ...capped.filter(Number.isFinite).map((value) => value % 1)])].sort();
+    const clocks = capped.map((value) =>
+      value === Infinity ? value : Math.floor(value) + STEP * fractions.indexOf(value % 1),
+    );
+    const state = { at, flag, clocks, key: `${at} ${flag} ${clocks}` };
+    return this.places(state).every(({ invariant }) => holds({ and: invariant }, state)) ? state : undefined;
+  }
+
+  places({ at }) {
+    return at.map((location, process) => this.network[process].locations[location]);
+  }
+
+  /** The lists of edges whose guards hold and that fire together. */
+  moves(state) {
+    const offers = this.network.map(({ edges }, process) =>
+      edges
+        .filter(
+          ({ from, guard, needs = state.flag }) =>
+            from === state.at[process] && needs === state.flag && holds({ and: guard }, state),
+        )
+        .map((edge) => ({ ...edge, process })),
+    );
+    return offers.flat().flatMap((edge) => {
+      if (!edge.sync?.endsWith("!")) return edge.sync ? [] : [[edge]];
+      const partners = (offers[1 - edge.process] ?? []).filter(({ sync }) => sync === edge.sync.replace("!", "?"));
+      return partners.length === 0 && edge.sync === "b!" ? [[edge]] : partners.map((partner) => [edge, partner]);
+    });
+  }
+
+  actions(state) {
+    const committed = this.places(state).map(({ kind }) => kind === "committed");
+    const allowed = this.moves(state).filter(
+      (move) => !committed.includes(true) || move.some(({ process }) => committed[process]),
+    );
+    return allowed.flatMap((move) => {
+      const at = state.at.map((location, process) => move.find((edge) => edge.process === process)?.to ?? location);
+      const flag = move.reduce((value, { sets }) => sets ?? value, state.flag);
+      return (
+        this.state(
+          at,
+          flag,
+          state.clocks.map((value, clock) => move.reduce((last, { resets }) => resets[clock] ?? last, value)),
+        ) ?? []
+      );
+    });
+  }
+
+  delayed(state) {
+    if (
+      this.places(state).some(({ kind }) => kind !== "plain") ||
+      this.moves(state).some(([{ sync }]) => sync === "u!")
+    )
+      return [];
+    const fractions = state.clocks.filter(Number.isFinite).map((value) => value % 1);
+    const delay = fractions.includes(0) ? STEP / 2 : 1 - Math.max(0, ...fractions);
+    return [
+      this.state(
+        state.at,
+        state.flag,
+        state.clocks.map((value) => value + delay),
+      ) ?? [],
+    ].flat();
+  }
+
+  successors(state) {
+    return [...this.actions(state), ...this.delayed(state)];
+  }
+
+  isDeadlock(state) {
+    return closure([state], (each) => this.delayed(each)).every((each) => this.actions(each).length === 0);
+  }
+
+  withOwnClock({ at, flag, clocks }) {
+    return this.state(at, flag, clocks.with(OWN, 0));
+  }
+
+  /** The states that runs from `starts` reach while a condition holds. */
+  within(starts, condition) {
+    const kept = (states) => states.filter((state) => holds(condition, state));
+    return closure(kept(starts), (state) => kept(this.successors(state)));
+  }
+
+  /** Whether a maximal run from one of `starts` keeps to a condition. Zeno runs count. */
+  canStay(starts, condition) {
+    const ends = (state) => this.successors(state).length === 0;
+    return (
+      this.largestSet(
+        this.within(starts, condition),
+        (state, keys) => ends(state) || this.successors(state).some(({ key }) => keys.has(key)),
+      ).length > 0
+    );
+  }
+
+  /** As `canStay`, but an endless run must let time grow without bound. */
+  canStayAsTimePasses(starts, condition) {
+    const ticks = (state) => (state.clocks[OWN] >= 1 ? [this.withOwnClock(state)] : []);
+    const next = (state) => [...this.successors(state), ...ticks(state)].filter((each) => holds(condition, each));
+    const all = closure(
+      starts.filter((state) => holds(condition, state)).map((state) => this.withOwnClock(state)),
+      next,
+    );
+    if (all.some((state) => this.successors(state).length === 0)) return true;
+    const targets = new Map(all.map((state) => [state.key, next(state)]));
+    const ticksAgain = (state, keys) =>
+      closure([state], ({ key }) => targets.get(key)).some((each) => ticks(each).some(({ key }) => keys.has(key)));
+    return (
+      this.largestSet(
+        all.filter(({ clocks }) => clocks[OWN] === 0),
+        ticksAgain,
+      ).length > 0
+    );
+  }
+
+  canStayBeyond(starts, condition, time) {
+    return this.within(
+      starts.map((state) => this.withOwnClock(state)),
+      condition,
+    ).some(({ clocks }) => clocks[OWN] > time);
+  }
+
+  largestSet(states, stays) {
+    const keys = new Set(states.map(({ key }) => key));
+    const kept = states.filter((state) => stays(state, keys));
+    return kept.length === states.length ? kept : this.largestSet(kept, stays);
+  }
+}
