@@ -38,7 +38,8 @@ async function checkWithTime(contents: Contents, options: Options, context: Cont
     return mergeOutcomes([await checkNets(contents, options, context), await checkTimed(contents, options, context)]);
   }
   const asked = [...(options.property ?? []), ...propertyLines(options.properties ?? "")];
-  const named = asked.filter((await import("./nets/check.js")).isPropertyName);
+  const [{ isPropertyName }, timed] = await Promise.all([import("./nets/check.js"), contents.timed!()]);
+  const named = asked.filter((property) => isPropertyName(property) && !timed.named?.has(property));
   const formulas = asked.filter((property) => !named.includes(property));
   const part = async (analysis: Analysis, property: string[]): Promise<Outcome> =>
     property.length > 0
