@@ -181,3 +181,15 @@ describe("the exact engine", () => {
     expect(found).toMatchObject({ verdict: "unknown", reason: expect.stringContaining("--memory") });
   });
 });
+
+test("a compiled CTMC draws its delays", async () => {
+  // The step that widens the chain has rate 1 too, so the goal is reached after two exponential delays.
+  const text = tooLargeToTable(simple("ctmc", 1, "[] s=0 -> 1+s : (s'=1);", "rewards s=1 : 1; endrewards"));
+  const found = await results(text, ["P=? [ F<=1 s=1 ]", "P=? [ G[1,2] s=0 ]", "R=? [ I=1 ]", "R=? [ C<=1 ]"], {
+    ...SAMPLE,
+    samples: 30_000,
+  });
+  [1 - 2 / Math.E, 3 / Math.E ** 2, 1 - 2 / Math.E, 3 / Math.E - 1].forEach((truth, index) =>
+    expectToHold(found[index], truth),
+  );
+});
