@@ -23,14 +23,11 @@ class WatchedThread implements JobWorker {
   private thread?: Worker;
   private pending?: { resolve(reply: JobReply): void; reject(death: Error): void };
   private watchdog?: NodeJS.Timeout;
+  private messages = 0;
 
   async run(job: Job, limits: JobLimits): Promise<JobReply> {
-    const hung = (): void => {
-      const message = `the time limit of ${limits.timeout} s was reached and the work had to be stopped; raise it with --timeout`;
-      this.pending?.resolve({ error: packError(new LimitReached("time", message)) });
-      this.stop();
-    };
-    this.watchdog = setTimeout(hung, Math.min((limits.timeout + GRACE_SECONDS) * 1000, LONGEST_TIMER_MILLISECONDS));
+    const patience = Math.min((limits.timeout + GRACE_SECONDS) * 1000, LONGEST_TIMER_MILLISECONDS);
+    this.watchdog = setTimeout(() => this.stopIfSilent(limits), patience);
     try {
       return await new Promise((resolve, reject) => {
         this.pending = { resolve, reject };
@@ -51,12 +48,24 @@ class WatchedThread implements JobWorker {
     this.lose(this.thread, new Error("it was stopped"));
   }
 
+  /** If it was this thread that was busy, the other's messages are still to be read. */
+  private stopIfSilent({ timeout }: JobLimits): void {
+    const { messages, thread } = this;
+    setImmediate(() => {
+      if (messages !== this.messages || thread !== this.thread) return;
+      const message = `the time limit of ${timeout} s was reached and the work had to be stopped; raise it with --timeout`;
+      this.pending?.resolve({ error: packError(new LimitReached("time", message)) });
+      this.stop();
+    });
+  }
+
   private start(): Worker {
     const { Worker } = load("node:worker_threads") as typeof import("node:worker_threads");
     // A worker would otherwise inherit flags, such as --input-type, that stop it from starting.
     const thread = new Worker(load.resolve("#worker"), { execArgv: [] });
     thread.on("message", (message: JobReply | typeof ALIVE) => {
       if (thread !== this.thread) return;
+      this.messages++;
       if (message === ALIVE) this.watchdog?.refresh();
       else this.pending?.resolve(message);
     });

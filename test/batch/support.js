@@ -68,7 +68,7 @@ class Site {
 
 /** These tests mostly wait for other processes, so they run side by side, each on a Site of its own. */
 export function test(name, body) {
-  plainTest.concurrent(name, async ({ onTestFinished }) => {
+  plainTest.concurrent(name, { timeout: 240_000 }, async ({ onTestFinished }) => {
     const site = new Site();
     onTestFinished(() => site.close());
     await body(site);

@@ -18,7 +18,7 @@ import { Turns } from "./turns.js";
 import { decode, encode, type Envelope, type Order } from "./wire.js";
 
 /** A job whose worker has not renewed its lock for this long goes back to the queue. */
-const LOCK_MILLISECONDS = 2500;
+const LOCK_MILLISECONDS = 3000;
 const MOST_STARTS = 3;
 
 export interface WorkerOptions extends QueueOptions {
