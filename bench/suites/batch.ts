@@ -39,7 +39,17 @@ export default suite;
 
 function oneCommand(name: string, folder: string): Row {
   const run = (path: string): ReturnType<typeof runTimed> =>
-    runTimed(process.execPath, ["build/cli.js", "check", path, "-p", "safe", "-p", "option-to-complete", "--format", "summary"]);
+    runTimed(process.execPath, [
+      "build/cli.js",
+      "check",
+      path,
+      "-p",
+      "safe",
+      "-p",
+      "option-to-complete",
+      "--format",
+      "summary",
+    ]);
   const names = readdirSync(folder);
   const { wall, cpu, stdout } = run(folder);
   const sample = Array.from({ length: SAMPLE }, (_, index) => names[Math.floor((index * names.length) / SAMPLE)]);
@@ -57,7 +67,8 @@ async function evenness(): Promise<Row> {
   let done = 0;
   for await (const { error } of batch("check", generated(MODELS), { property: ["safe"] })) {
     if (error) throw new Error(error.message);
-    if (++done % (MODELS / PARTS) === 0) marks.push({ time: performance.now(), megabytes: process.memoryUsage.rss() / 2 ** 20 });
+    if (++done % (MODELS / PARTS) === 0)
+      marks.push({ time: performance.now(), megabytes: process.memoryUsage.rss() / 2 ** 20 });
   }
   const rates = marks.slice(1).map(({ time }, index) => (1000 * MODELS) / PARTS / (time - marks[index].time));
   const sizes = marks.slice(1).map(({ megabytes }) => megabytes);
@@ -85,12 +96,15 @@ async function* throughQueue(): AsyncIterable<Row> {
       workers.push(await startQueueWorker(server.url, ["--threads", "1"]));
       await sample(SAMPLED_PATHS / 10);
       const { seconds, figures } = await served(server, () => sample(SAMPLED_PATHS));
-      const target = alone ? { text: `${(alone / seconds).toFixed(2)} times one worker, of 1.7`, met: alone / seconds >= 1.7 } : undefined;
+      const target = alone
+        ? { text: `${(alone / seconds).toFixed(2)} times one worker, of 1.7`, met: alone / seconds >= 1.7 }
+        : undefined;
       yield { name: `${SAMPLED_PATHS} paths, ${name}`, seconds, figures, target };
       alone = seconds;
     }
     const checkAll = async (): Promise<void> => {
-      for await (const { error } of batch("check", generated(FILES), { queue: server.url })) if (error) throw new Error(error.message);
+      for await (const { error } of batch("check", generated(FILES), { queue: server.url }))
+        if (error) throw new Error(error.message);
     };
     yield { name: `${FILES} generated nets, two workers`, ...(await served(server, checkAll)) };
   } finally {
@@ -103,7 +117,8 @@ async function served(server: Server, work: () => Promise<unknown>): Promise<{ s
   const redis = new Redis(server.url);
   const read = async (): Promise<number[]> => {
     const text = await redis.info("everything");
-    const sum = (pattern: RegExp): number => [...text.matchAll(pattern)].reduce((all, [, value]) => all + Number(value), 0);
+    const sum = (pattern: RegExp): number =>
+      [...text.matchAll(pattern)].reduce((all, [, value]) => all + Number(value), 0);
     const { user, system } = process.cpuUsage();
     return [
       sum(/cmdstat_rpush:calls=(\d+)/g),
@@ -119,5 +134,8 @@ async function served(server: Server, work: () => Promise<unknown>): Promise<{ s
   const [jobs, ...costs] = (await read()).map((value, index) => value - before[index]);
   redis.disconnect();
   const [onServer, onRun, kilobytes] = costs.map((cost) => (cost / jobs).toFixed(2));
-  return { seconds, figures: `${jobs} jobs, each ${kilobytes} kB, ${onServer} CPU ms of the server and ${onRun} of the run` };
+  return {
+    seconds,
+    figures: `${jobs} jobs, each ${kilobytes} kB, ${onServer} CPU ms of the server and ${onRun} of the run`,
+  };
 }

@@ -1,5 +1,8 @@
-export interface Window {
-  /** The most items under way at once. It is asked anew each time, since workers may come and go. */
+/** The window may widen while every item is still under way. */
+const MILLISECONDS_BETWEEN_LOOKS = 200;
+
+interface Window {
+  /** The most items under way at once. */
   running(): number;
   /** The most items that are under way or wait for their turn, which bounds the memory. */
   held(): number;
@@ -34,8 +37,11 @@ export async function* mapInOrder<Item, Value>(
   const take = async (): Promise<void> => {
     for await (const item of items) {
       if (state === "taking") hold(map(item));
-      while (state === "taking" && (running >= window.running() || held.length >= window.held()))
+      while (state === "taking" && (running >= window.running() || held.length >= window.held())) {
+        const timer = running > 0 ? setTimeout(() => wakeTaker?.(), MILLISECONDS_BETWEEN_LOOKS) : undefined;
         await new Promise<void>((wake) => (wakeTaker = wake));
+        clearTimeout(timer);
+      }
       if (state !== "taking") return;
     }
   };

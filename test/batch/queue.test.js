@@ -13,7 +13,8 @@ import { example, testContext } from "../support/product.js";
 import { FAULTS, nets, reportsIn, SOUND, test } from "./support.js";
 
 const SAFE = ["-p", "safe", "--json"];
-const verdicts = ({ stdout }) => reportsIn(stdout).map(({ file, error, results }) => [file, error?.message ?? results[0].verdict]);
+const verdicts = ({ stdout }) =>
+  reportsIn(stdout).map(({ file, error, results }) => [file, error?.message ?? results[0].verdict]);
 const expected = (files) => Object.entries(files).map(([name, text]) => [name, text === SOUND ? "holds" : "violated"]);
 
 async function serverFor(site, port, ...settings) {

@@ -30,6 +30,12 @@ export type BatchReport = Report & { fingerprint?: string };
 /** This many small files are done before a worker would have warmed up. */
 const FEW_FILES = 8;
 const SMALL_FILE_BYTES = 2 ** 18;
+/**
+ * Each worker optimises the code for itself, which keeps a second core busy for its first seconds. So a run takes half
+ * the cores until a trial shows that it will be long.
+ */
+const TRIAL_SECONDS = 3;
+const LONG_RUN_SECONDS = 8;
 /** How far the others may run ahead of a slow file. */
 const MOST_REPORTS_HELD = 1024;
 const ACTIVITIES = { check: "checking", explore: "exploring", info: "reading" };
@@ -75,7 +81,9 @@ class BatchRun {
   private readonly budget: Budget;
   /** The options that a Report depends on. */
   private readonly question: Options;
+  private readonly started = performance.now();
   private done = 0;
+  private isLong = false;
 
   constructor(
     private readonly task: FileTask,
@@ -90,10 +98,7 @@ class BatchRun {
   }
 
   async *reports(inputs: Inputs): AsyncGenerator<BatchReport> {
-    const { executor, pool, platform } = this.host;
-    // A queue keeps one job waiting for each that runs, so that no worker idles during a round trip.
-    const running = (): number => (executor ? 2 * executor.width : pool ? (this.options.threads ?? platform.cores) : 1);
-    const window = { running, held: () => running() + MOST_REPORTS_HELD };
+    const window = { running: () => this.width(), held: () => this.width() + MOST_REPORTS_HELD };
     for await (const report of mapInOrder(this.steps(inputs), (step) => this.counting(step), window)) {
       if (!report) return;
       yield report;
@@ -102,6 +107,18 @@ class BatchRun {
 
   stop(): void {
     this.stopping.abort();
+  }
+
+  /** How many files are under way at once. */
+  private width(): number {
+    const { executor, pool, platform } = this.host;
+    // A queue keeps one job waiting for each that runs, so that no worker idles during a round trip.
+    if (executor) return 2 * executor.width;
+    if (!pool) return 1;
+    const seconds = (performance.now() - this.started) / 1000;
+    const secondsLeft = (seconds * ((this.total ?? Infinity) - this.done)) / (this.done + 1);
+    this.isLong ||= seconds > TRIAL_SECONDS && Math.max(seconds, secondsLeft) > LONG_RUN_SECONDS;
+    return this.options.threads ?? (this.isLong ? platform.cores : Math.ceil(platform.cores / 2));
   }
 
   /** Work on this thread is done here, so that it holds back the next input. */
