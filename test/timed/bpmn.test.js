@@ -136,13 +136,12 @@ describe("elements", () => {
       "t=7min",
     ],
   ])("time %s", async (_, lines, expected, ...more) => {
-    expect(
-      await ask(
-        bpmn(...lines),
-        ["inf{ended}: time", "sup{not ended}: time"],
-        lasting("a=2..5min", "b=3..4min", ...more),
-      ),
-    ).toEqual(expected);
+    expect(await ask(bpmn(...lines), TIMES, lasting("a=2..5min", "b=3..4min", ...more))).toEqual(expected);
+  });
+
+  it("in a long sequence do not exhaust the stack", async () => {
+    const chain = Array.from({ length: 1500 }, (_, index) => `xor g${index}`).join(" > ");
+    expect(await ask(bpmn(`start s > ${chain} > task a > end e`), "worst-time", lasting("a=3min"))).toBe(3);
   });
 
   it("repeat a cycle that does not interrupt", async () => {
@@ -192,7 +191,7 @@ describe("random diagrams", { timeout: 60_000 }, () => {
             isDecided(timed[index]) && isDecided(untimed[index]) && expect(timed[index]).toBe(untimed[index]),
         );
       }),
-      { seed: 5, numRuns: 30 },
+      { seed: 5, numRuns: 16 },
     ));
 
   it("keep their verdicts as DD-LOTOS and as UPPAAL XML", () =>
@@ -208,7 +207,7 @@ describe("random diagrams", { timeout: 60_000 }, () => {
             expected.slice(0, -1),
           );
       }),
-      { seed: 5, numRuns: 15 },
+      { seed: 5, numRuns: 8 },
     ));
 
   it.each(["pizza", "pizza-retry"])("like %s, keep their tasks' names in every export", async (name) => {

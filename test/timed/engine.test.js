@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { check } from "../../src/entries/node.js";
 import { conditions, networks, printCondition, uppaal, xmlOf } from "./random-automata.js";
-import { holds, Regions } from "./region-oracle.js";
+import { holds, Regions, Valuations } from "./region-oracle.js";
 
 const RUNS = { seed: 7, numRuns: 40 };
 const verdictOf = (isTrue) => (isTrue ? "holds" : "violated");
@@ -64,6 +64,16 @@ describe("the zone engine agrees with the region graph", { timeout: 60_000 }, ()
       const [{ verdict, findings }] = await results(xml, [`A<> !(${P})`], { zeno: "ignore" });
       if (findings?.[0].code === "time-stops") expect(regions.canStay([regions.initial], p)).toBe(true);
       else expect(verdict).toBe(verdictOf(!regions.canStayAsTimePasses([regions.initial], p)));
+    }));
+
+  it("and its witnesses can be followed at their times", () =>
+    forRandomNetworks(async (network, xml, p, q, [P, Q]) => {
+      for (const { witness } of await results(xml, [`E<> ${P} && !(${Q})`, `E<> ${P} && !(${Q}) && deadlock`])) {
+        if (witness)
+          expect(new Valuations(network).follow(witness).some((state) => holds(p, state) && !holds(q, state))).toBe(
+            true,
+          );
+      }
     }));
 
   it("on sup and inf", () =>

@@ -39,7 +39,10 @@ export class Regions {
       0,
       [0, 0, Infinity],
     );
-    this.reachable = closure([this.initial], (state) => this.successors(state));
+  }
+
+  get reachable() {
+    return (this.found ??= closure([this.initial], (state) => this.successors(state)));
   }
 
   state(at, flag, values) {
@@ -91,12 +94,14 @@ export class Regions {
     });
   }
 
+  mayDelay(state) {
+    return (
+      this.places(state).every(({ kind }) => kind === "plain") && !this.moves(state).some(([{ sync }]) => sync === "u!")
+    );
+  }
+
   delayed(state) {
-    if (
-      this.places(state).some(({ kind }) => kind !== "plain") ||
-      this.moves(state).some(([{ sync }]) => sync === "u!")
-    )
-      return [];
+    if (!this.mayDelay(state)) return [];
     const fractions = state.clocks.filter(Number.isFinite).map((value) => value % 1);
     const delay = fractions.includes(0) ? STEP / 2 : 1 - Math.max(0, ...fractions);
     return [
@@ -168,5 +173,35 @@ export class Regions {
     const keys = new Set(states.map(({ key }) => key));
     const kept = states.filter((state) => stays(state, keys));
     return kept.length === states.length ? kept : this.largestSet(kept, stays);
+  }
+}
+
+/** The same moves on exact clock values, for following a witness. */
+export class Valuations extends Regions {
+  state(at, flag, values) {
+    const state = { at, flag, clocks: values.map((value) => Math.round(value * 1e6) / 1e6) };
+    return this.places(state).every(({ invariant }) => holds({ and: invariant }, state)) ? state : undefined;
+  }
+
+  /** The states in which a witness can end, if each step is taken at its time and leads to its locations. */
+  follow({ steps }) {
+    let [states, now] = [[this.initial], 0];
+    for (const { label, time, values } of steps) {
+      const waited = states
+        .filter((state) => time === now || (time > now && this.mayDelay(state)))
+        .flatMap(
+          ({ at, flag, clocks }) =>
+            this.state(
+              at,
+              flag,
+              clocks.map((value) => value + time - now),
+            ) ?? [],
+        );
+      const matches = ({ at, flag }) =>
+        flag === values.v && at.every((location, process) => values[`P${process}`] === `l${location}`);
+      states = label === "time passes" ? waited : waited.flatMap((state) => this.actions(state)).filter(matches);
+      now = time;
+    }
+    return states;
   }
 }

@@ -15,6 +15,8 @@ interface Body extends Site {
 
 export class ProgramBinder extends Binder {
   private readonly active = new Set<FunctionSyntax>();
+  /** Updates share one routine for each function without parameters. */
+  private readonly shared = new Map<Meaning, Expression>();
 
   /** Declares a variable or constant outside any function. Its initial value is written at `from`. */
   declare(syntax: VariableSyntax, scope: Scope, from: Site = { scope }): void {
@@ -60,6 +62,8 @@ export class ProgramBinder extends Binder {
     if (parameters.length !== node.operands.length) {
       throw new InputError(`${quoted(name)} takes ${counted(parameters.length, "argument")}`, node.at);
     }
+    const isShared = from.writes && parameters.length === 0;
+    if (isShared && this.shared.has(callee)) return this.shared.get(callee)!;
     const scope = new Scope(callee.scope, "");
     const returns = type.name === "void" ? undefined : this.typeOf({ type, sizes: [] }, callee);
     if (returns && returns.kind !== "int")
@@ -71,7 +75,9 @@ export class ProgramBinder extends Binder {
       const routine = `${name} ${this.network.routines.size}`;
       this.network.routines.set(routine, statements);
       const call: Expression = { kind: "call", name: routine, operands: [], at: node.at };
-      return returns && returns !== WIDE ? within(call, returns.least, returns.most) : call;
+      const checked = returns && returns !== WIDE ? within(call, returns.least, returns.most) : call;
+      if (isShared) this.shared.set(callee, checked);
+      return checked;
     } finally {
       this.active.delete(callee.syntax);
     }

@@ -4,7 +4,7 @@ export const notations: Notation[] = [
   {
     name: "uppaal",
     title: "UPPAAL XML",
-    extensions: [".uppaal.xml", ".xml"],
+    extensions: [".xml"],
     detect: ({ root }) => root === "nta",
     load: () => import("../uppaal/index.js"),
   },

@@ -58,7 +58,8 @@ export class DiagramSystem extends SpecificationSystem {
       ...lowered.approximations.map(({ message }) => message),
     );
     system.warnings = warnings;
-    system.figures = byNode.size > 0 ? [tableOf(byNode, unit)] : [];
+    if ([...byNode.values()].some(({ source }) => source !== "unknown")) system.figures = [tableOf(byNode, unit)];
+    else system.assumptions.push("no time is known, so each task and timer may take any time; --duration bounds it");
     return system;
   }
 

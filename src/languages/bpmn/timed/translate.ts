@@ -38,6 +38,8 @@ export class Translator {
   private readonly durations: Declaration[] = [];
   private readonly events = new Set<string>();
   private readonly processes = new Map<string, Process>();
+  /** The processes that are called but have no body yet, each with the place at which it begins. */
+  private readonly unwritten: [Process, number][] = [];
 
   constructor(
     private readonly lowered: Lowered,
@@ -65,6 +67,7 @@ export class Translator {
       ];
       return branches.length > 0 ? [{ name, behaviour: inParallel(branches) }] : [];
     });
+    for (const [process, place] of this.unwritten) process.body = this.from(place, 0);
     const channels = (kind: "flow" | "channel"): Declaration[] =>
       this.net.places.flatMap(({ initial }, place) =>
         !this.threads.has(place) && this.tokens.has(place) === (kind === "flow")
@@ -133,7 +136,7 @@ export class Translator {
     if (!this.processes.has(name)) {
       const process: Process = { name, gates: [], parameters: [], body: STOP };
       this.processes.set(name, process);
-      process.body = this.from(place, 0);
+      this.unwritten.push([process, place]);
     }
     return { kind: "call", name };
   }
