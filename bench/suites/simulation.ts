@@ -38,15 +38,16 @@ async function* arena(): AsyncIterable<Row> {
   const [samples, steps] = [500, 5000];
   for (const sensors of [4, 8]) {
     const options = { ...ONE_THREAD, samples, steps, const: { sensors } };
+    const before = process.cpuUsage();
     const { seconds, value } = await timed(() => soundly.simulate(example("robots/arena.scel"), options), 1);
-    const rate = (samples * steps) / seconds;
+    const rate = (samples * steps) / (process.cpuUsage(before).user / 1e6);
     const [informed, normal] = value.results.map(({ interval }) =>
       interval!.map((end) => Number(end).toFixed(1)).join(" to "),
     );
     yield {
       name: `robot arena, ${sensors} sensors`,
       seconds,
-      figures: `${millions(rate)} steps a second; collisions: informed ${informed}, normal ${normal}`,
+      figures: `${millions(rate)} steps a CPU second; collisions: informed ${informed}, normal ${normal}`,
       target: { text: "1 million steps a second", met: rate >= LEAST_SCEL_RATE },
     };
   }

@@ -6,7 +6,7 @@ import { quoted } from "../../base/wording.js";
 import type { Chain, Command, Update } from "../chains/chain.js";
 import { real } from "../chains/types.js";
 import { enablingOf, marked } from "../nets/conditions.js";
-import { MOST_TOKENS, type Net, outputsOf, type Transition } from "../nets/net.js";
+import { MOST_TOKENS, type Net, type Transition } from "../nets/net.js";
 
 const MOST_OR_OUTPUTS = 12;
 
@@ -49,7 +49,8 @@ function updatesOf(transition: Transition, chosen: number[]): Update[] {
     orJoin.includes(place)
       ? { kind: "conditional", operands: [marked(place), plus(variable(place), -1), int(0)] }
       : plus(variable(place), -(consume.find((arc) => arc.place === place)?.weight ?? 0));
-  const touched = new Set([...consume.map(({ place }) => place), ...orJoin, ...reset, ...outputsOf(transition)]);
+  const gains = [...produce.map(({ place }) => place), ...transfer.map(({ to }) => to)];
+  const touched = new Set([...consume.map(({ place }) => place), ...orJoin, ...reset, ...gains, ...chosen]);
   return Array.from(touched, (place) => {
     const sources = [
       ...(reset.includes(place) ? [] : [place]),

@@ -1,7 +1,8 @@
 // One run, step by step.
-import { resultOfFailure } from "../../base/errors.js";
+import { InputError, resultOfFailure } from "../../base/errors.js";
 import type { Table } from "../../base/figure.js";
 import type { Outcome, Result } from "../../base/report.js";
+import { listed, quoted } from "../../base/wording.js";
 import { runBatch } from "../../engines/simulation/estimation/batches.js";
 import type { Moment, Recorder } from "../../engines/simulation/runs/drive.js";
 import { DEADLOCK, type Ending, type Event, RESET } from "../../engines/simulation/simulator.js";
@@ -47,12 +48,17 @@ export async function replay(
     (): Result => ({ property: "steps", value: recorder.steps, details: { ending: recorder.ending ?? "cut off" } }),
     (error: unknown) => resultOfFailure("steps", error),
   );
+  if (follow !== undefined && !recorder.components.has(follow) && !result.error) {
+    const known = [...recorder.components].map(quoted);
+    throw new InputError(`${quoted(follow)} takes no step in this run${known.length > 0 ? `; ${listed(known)} do` : ""}`);
+  }
   return { results: [result], figures: [recorder.table(`The run with seed ${seed}`)] };
 }
 
 class TableRecorder implements Recorder {
   steps = 0;
   ending?: Ending;
+  readonly components = new Set<string>();
   private readonly rows: Table["rows"] = [];
   /** A component that stays stuck is shown once. */
   private readonly stuck = new Set<string | undefined>();
@@ -68,6 +74,7 @@ class TableRecorder implements Recorder {
 
   step({ activity = "step", component, state }: Event, moment: Moment): void {
     this.steps = moment.steps;
+    if (component !== undefined) this.components.add(component);
     if (component !== undefined && component !== (this.follow ?? component)) return;
     if (activity !== DEADLOCK) this.stuck.delete(component);
     else if (this.stuck.has(component)) return;
