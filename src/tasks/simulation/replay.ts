@@ -50,7 +50,9 @@ export async function replay(
   );
   if (follow !== undefined && !recorder.components.has(follow) && !result.error) {
     const known = [...recorder.components].map(quoted);
-    throw new InputError(`${quoted(follow)} takes no step in this run${known.length > 0 ? `; ${listed(known)} do` : ""}`);
+    throw new InputError(
+      `${quoted(follow)} takes no step in this run${known.length > 0 ? `; ${listed(known)} do` : ""}`,
+    );
   }
   return { results: [result], figures: [recorder.table(`The run with seed ${seed}`)] };
 }
