@@ -39,7 +39,9 @@ export async function withSource<Value>(
   platform: Platform,
   read: (source: Source) => Promise<Value>,
 ): Promise<Value> {
-  const { content, size } = typeof input === "string" || ArrayBuffer.isView(input) ? { content: input } : input;
+  const file: { content: Content; size?: number } =
+    typeof input === "string" || ArrayBuffer.isView(input) ? { content: input } : input;
+  const { content } = file;
   const isText = typeof content === "string";
   const bytes = isText ? new TextEncoder().encode(content) : content;
   let done = 0;
@@ -58,7 +60,7 @@ export async function withSource<Value>(
       head,
       encoding,
       isText,
-      position: () => ({ done, total: ArrayBuffer.isView(bytes) ? bytes.length : size }),
+      position: () => ({ done, total: ArrayBuffer.isView(bytes) ? bytes.length : file.size }),
       chunks: () => all,
       text: () => decodeWhole(all, encoding),
     });
