@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { Redis } from "ioredis";
 import { batch, check } from "soundly";
 import { runTimed } from "../command.js";
-import { philosophers, wideWorkflow } from "../models/nets.js";
+import { wideWorkflow } from "../models/nets.js";
 import { NO_SERVER, type Server, serverProgram, startQueueWorker, startServer, stop } from "../queue-server.js";
 import type { Row, Suite } from "../suite.js";
 
@@ -17,10 +17,10 @@ const FILES = 1000;
 const SAMPLE = 20;
 const SAMPLED_PATHS = 300_000;
 
-const smallNets = [wideWorkflow(1), wideWorkflow(2), wideWorkflow(3), philosophers(2)];
+const smallNets = [wideWorkflow(1), wideWorkflow(2)];
 function* generated(count: number): Iterable<{ name: string; content: string }> {
   for (let index = 0; index < count; index++) {
-    const content = smallNets[index % smallNets.length].replaceAll(/start|think/g, `$&${index}_`);
+    const content = smallNets[index % smallNets.length].replaceAll("start", `start${index}_`);
     yield { name: `${index}.pnml`, content };
   }
 }

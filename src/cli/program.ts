@@ -3,7 +3,7 @@ import { version } from "../../package.json";
 import { InputError, messageOf } from "../base/errors.js";
 import { addConvertCommand } from "./commands/convert.js";
 import { addMiningCommands } from "./commands/mining.js";
-import { addModelCommands } from "./commands/models.js";
+import { addBatchOptions, addModelCommands } from "./commands/models.js";
 import { addSimulationCommands } from "./commands/simulation.js";
 import { addUiCommands } from "./commands/ui.js";
 import { addWorkerCommand } from "./commands/worker.js";
@@ -58,6 +58,7 @@ function createProgram(): Command {
       addTimedOptions,
       addChainOptions,
       addLogOptions,
+      addBatchOptions,
       addQueueOptions,
       addCommonOptions,
     ])

@@ -34,11 +34,11 @@ export class ProgressLine {
   };
 
   /** Prints above the line. A Report that ends the work of one file also ends the line that told of that work. */
-  async makeWayFor(print: () => Promise<void>): Promise<void> {
+  async makeWayFor(text: string, print: (text: string) => Promise<void>): Promise<void> {
     const kept = this.first.unit === "files" ? this.line : "";
-    if (kept && !process.stdout.isTTY) return print();
+    if (kept && (text === "" || !process.stdout.isTTY)) return print(text);
     this.clear();
-    await print();
+    await print(text);
     if (kept) this.draw(kept);
   }
 

@@ -92,7 +92,7 @@ export async function invoke(
     process.exitCode = worstStatus([(process.exitCode ?? 0) as Status, statusOf(report)]);
     const unfinished = report.error || report.results.some(({ property }) => property === "finished");
     const written = unfinished ? [] : outputs.filter((file) => file.commit());
-    await progress.makeWayFor(() => print(text));
+    await progress.makeWayFor(text, print);
     await announce(written);
   };
   await action({ api: createApi(nodeHost), options, output, emit, notice }).finally(() => progress.clear());

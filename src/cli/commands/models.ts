@@ -31,17 +31,22 @@ export function addModelCommands(program: Command): void {
   addExamples(eachFile(program, "info", "say what files hold"), ["info order.yawl"]);
 }
 
+/** Adds the options for many files to the commands that take them. */
+export function addBatchOptions(command: Command): void {
+  if (!["check", "explore", "info"].includes(command.name())) return;
+  command
+    .optionsGroup("Many files:")
+    .option("--resume <file>", "keep the Reports in this file as JSON lines, and reuse those that still hold")
+    .addOption(
+      new Option("--watch", "run again on each file that is saved").conflicts(["resume", "report", "repaired", "csv"]),
+    );
+}
+
 function eachFile(program: Command, task: "check" | "explore" | "info", description: string): Command {
   return program
     .command(task)
     .description(description)
     .argument("<files...>", "files, plain or gzipped, folders or globs; - is standard input")
-    .optionsGroup("Many files:")
-    .option("--resume <file>", "keep the Reports in this file as JSON lines, and reuse those that still hold")
-    .addOption(
-      new Option("--watch", "run again on each file that is saved").conflicts(["resume", "report", "repaired", "csv"]),
-    )
-    .optionsGroup("Options:")
     .action(async (paths: string[], flags: BatchFlags) => {
       if (flags.resume !== undefined && (flags.repaired ?? flags.csv) !== undefined)
         throw new InputError("--resume cannot be used with --repaired or --csv");

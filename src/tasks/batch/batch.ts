@@ -10,7 +10,7 @@ import { handleJob } from "../jobs.js";
 import { joinQueue, type QueueOptions } from "../queue.js";
 import { checkLimits, type Host, reportOn } from "../session.js";
 import { type FileJob, type FileTask, fileTasks } from "./file-job.js";
-import { load, type Loaded } from "./load.js";
+import { load, type Loaded, unpackedLength } from "./load.js";
 
 export type Inputs = Iterable<Input> | AsyncIterable<Input>;
 
@@ -146,7 +146,7 @@ class BatchRun {
     const { task, total = Infinity } = this;
     // The check of a lone file shares out its own jobs.
     if (this.host.executor) return total === 1 && task === "check";
-    return total === 1 || (total <= FEW_FILES && content.length <= SMALL_FILE_BYTES);
+    return total === 1 || (total <= FEW_FILES && unpackedLength(content) <= SMALL_FILE_BYTES);
   }
 
   private runHere(file: Loaded): Promise<Report> {

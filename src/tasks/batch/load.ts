@@ -40,6 +40,13 @@ export async function load(input: Input): Promise<Loaded> {
   return { name, content: again(), size: input.size };
 }
 
+/** A gzip file ends with the length of what it holds (RFC 1952, ISIZE). */
+export function unpackedLength(content: string | Uint8Array): number {
+  if (typeof content === "string" || content.length < 4 || content[0] !== 0x1f || content[1] !== 0x8b)
+    return content.length;
+  return Math.max(content.length, new DataView(content.slice(-4).buffer).getUint32(0, true));
+}
+
 function joined(pieces: Uint8Array[]): Uint8Array {
   const whole = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
   let end = 0;
