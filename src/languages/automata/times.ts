@@ -20,6 +20,8 @@ export const UNITS = [
   { name: "milliseconds", seconds: 0.001, spelling: /^(ms|milliseconds?)$/i },
 ];
 
+export type Unit = (typeof UNITS)[number];
+
 const AMOUNT = String.raw`(\d+(?:[.,]\d+)?)`;
 const ISO = new RegExp(
   `^P(?:0+Y)?(?:0+M)?(?:${AMOUNT}W)?(?:${AMOUNT}D)?(?:T(?:${AMOUNT}H)?(?:${AMOUNT}M)?(?:${AMOUNT}S)?)?$`,

@@ -3,10 +3,11 @@
 import { InputError } from "../../base/errors.js";
 import type { Expression } from "../../base/expression.js";
 import { grouped, quoted } from "../../base/wording.js";
-import { type Span, UNKNOWN } from "../automata/times.js";
+import { UNKNOWN } from "../automata/times.js";
 import { type Closure, type Configuration, Configurations, termKey, withClocks } from "./configurations.js";
 import { type Move, movesOf, type Semantics } from "./moves.js";
 import type { Notes } from "./readings.js";
+import type { Settings } from "./settings.js";
 import type { Specification } from "./syntax.js";
 
 export interface CData {
@@ -22,17 +23,11 @@ export interface DataAutomaton {
   transitions: { from: number; to: number; move: Move; started: string[] }[];
 }
 
-export interface Setting {
-  /** By action or channel. "*" serves the actions that have none. */
-  durations: Map<string, Span>;
-  isOpen: boolean;
-}
-
 const MOST_CONFIGURATIONS = 20_000;
 /** What a send without a value sends. */
 export const NOTHING: Expression = { kind: "literal", type: "int", value: 0 };
 
-export function generate(specification: Specification, { durations, isOpen }: Setting, notes: Notes): CData {
+export function generate(specification: Specification, { durations, environment }: Settings, notes: Notes): CData {
   const { declarations, localities, processes, gates } = specification;
   const configurations = new Configurations(processes, notes.add);
   const roots = localities.flatMap(({ name, behaviour }) => {
@@ -57,14 +52,14 @@ export function generate(specification: Specification, { durations, isOpen }: Se
   for (const [channel, { senders, receivers }] of usersOf(automata)) {
     const linksTwo = [...senders].some((sender) => [...receivers].some((receiver) => receiver !== sender));
     const isPrivate = !gates.includes(channel) && senders.size > 0 && receivers.size > 0;
-    if (!buffered.has(channel) && (!isOpen || linksTwo || isPrivate)) buffered.set(channel, []);
+    if (!buffered.has(channel) && (environment === "closed" || linksTwo || isPrivate)) buffered.set(channel, []);
   }
   // What can be received depends on what can be sent, and the other way round.
   const receivesValues = automata.some(({ transitions }) =>
     transitions.some(({ move }) => move.parts.some((part) => "variable" in part && part.variable)),
   );
-  for (let again = receivesValues; addSentValues(automata, buffered) ? receivesValues : again; again = false)
-    automata = explore();
+  addSentValues(automata, buffered);
+  for (let again = receivesValues; again; again = addSentValues(automata, buffered)) automata = explore();
   return { automata, buffered };
 }
 

@@ -41,6 +41,11 @@ export function renamed(name: string, bindings: Closure["bindings"]): string {
   return bound?.kind === "name" ? bound.name : name;
 }
 
+/** Whether a name is that of a clock which `withClocks` picked. No name in a text has this sign. */
+export function isOwnClock(name: string): boolean {
+  return name.includes("#");
+}
+
 export function needsClock({ least, most }: Span): boolean {
   return least > 0 || most < Infinity;
 }

@@ -1,12 +1,13 @@
 // The clocks, variables and channels of a specification, as variables of a network.
 import { InputError } from "../../base/errors.js";
-import { binary, type Expression, int, rewrite, variable, walk } from "../../base/expression.js";
-import { listed, quoted } from "../../base/wording.js";
+import { binary, type Expression, int, rewrite, variable } from "../../base/expression.js";
+import { quoted } from "../../base/wording.js";
 import { addClock, addCounter, assign, hasValue, type Network, type Statement } from "../../engines/timed/network.js";
 import { type CData, NOTHING } from "./cdata.js";
-import { everyPart, termKey } from "./configurations.js";
+import { everyPart, isOwnClock, termKey } from "./configurations.js";
 import type { Notes } from "./readings.js";
 import type { Specification } from "./syntax.js";
+import { unboundVariables } from "./unbound.js";
 
 /** A queue: its length, and a slot for each message if their values matter. */
 export interface Channel {
@@ -28,7 +29,7 @@ export class Data {
     { declarations }: Specification,
     cdata: CData,
     private readonly capacity: number,
-    private readonly notes: Notes,
+    notes: Notes,
   ) {
     const moves = cdata.automata.flatMap(({ transitions }) => transitions.map(({ move }) => move));
     for (const declaration of declarations) {
@@ -46,10 +47,12 @@ export class Data {
       this.addChannel(name, read.has(name) ? values : [], initial.get(name) ?? 0, most);
     // A guard counts even if no move follows it, since its case is then a deadlock.
     const parts = cdata.automata.flatMap(({ configurations }) => configurations.flatMap(everyPart));
-    this.addUnbound([
+    const tests = [
       ...parts.flatMap((part) => (part.kind === "guard" ? [part.test] : [])),
-      ...moves.flatMap(({ tests }) => tests),
-    ]);
+      ...moves.flatMap((move) => move.tests),
+    ];
+    const isBound = (name: string): boolean => this.names.has(name) || isOwnClock(name);
+    for (const [name, values] of unboundVariables(tests, isBound, notes)) this.addVariable(name, values);
   }
 
   /** A condition or term over the network's variables. `local` gives the clocks of an automaton. */
@@ -122,55 +125,4 @@ export class Data {
     this.names.set(name, length);
     this.channels.set(name, { length, slots, values });
   }
-
-  // A name that nothing binds is chosen at the start, with a value for each case that its comparisons tell apart.
-  private addUnbound(tests: Expression[]): void {
-    const compared = new Map<string, { at: Expression["at"]; terms: Expression[]; excludes: boolean }>();
-    const note = (node: Expression, terms: Expression[], excludes: boolean): void => {
-      if (node.kind !== "name" || this.names.has(node.name) || node.name.includes("#")) return;
-      const known = compared.get(node.name) ?? { at: node.at, terms: [], excludes: false };
-      known.terms.push(...terms);
-      known.excludes ||= excludes;
-      compared.set(node.name, known);
-    };
-    const visit = (node: Expression, negated: boolean): void => {
-      if (node.kind === "name")
-        return note(
-          node,
-          [int(0), int(1)].map((value) => ({ ...value, type: "bool" })),
-          false,
-        );
-      if (node.kind === "unary" && node.operator === "!") return visit(node.operands[0], true);
-      if (node.kind !== "binary") return;
-      if (node.operator === "&&" || node.operator === "||")
-        return node.operands.forEach((operand) => visit(operand, negated));
-      const [name, term] = node.operands[0].kind === "name" ? node.operands : [...node.operands].reverse();
-      if (name.kind === "name" && (term.kind === "literal" || term.kind === "label"))
-        return note(name, [term], negated || node.operator === "!=");
-      walk(node, (leaf) => {
-        if (leaf.kind !== "name" || this.names.has(leaf.name) || leaf.name.includes("#")) return;
-        throw new InputError(`declare the values of ${quoted(leaf.name)}, as in 'var ${leaf.name}: 0..9'`, leaf.at);
-      });
-    };
-    for (const test of new Set(tests)) visit(test, false);
-    for (const [name, { at, terms, excludes }] of compared) {
-      const values = casesOf(terms, excludes);
-      this.notes.add(
-        `nothing in the specification sets ${quoted(name)}, so it is any one of ${listed(values.map(termKey), "or")}`,
-        at,
-      );
-      this.addVariable(name, values);
-    }
-  }
-}
-
-function casesOf(terms: Expression[], excludes: boolean): Expression[] {
-  if (terms.every((term) => term.kind === "literal" && term.type === "bool")) return [int(0), int(1)];
-  const numbers = terms.flatMap((term) =>
-    term.kind === "literal" ? [term.value - 1, term.value, term.value + 1] : [],
-  );
-  const words = new Set(terms.flatMap((term) => (term.kind === "label" ? [term.name] : [])));
-  if (numbers.length === 0 && (excludes || words.size === 1)) words.add("anything else");
-  const sorted = [...new Set(numbers)].sort((left, right) => left - right);
-  return [...sorted.map(int), ...Array.from(words, (name): Expression => ({ kind: "label", name }))];
 }

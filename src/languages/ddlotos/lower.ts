@@ -3,20 +3,13 @@ import { InputError } from "../../base/errors.js";
 import { allOf, anyOf, binary, type Expression, int, not, rewrite, variable } from "../../base/expression.js";
 import { quoted } from "../../base/wording.js";
 import { readsClock } from "../../engines/timed/clauses.js";
-import {
-  addClock,
-  addCounter,
-  assign,
-  type Automaton,
-  type Edge,
-  hasValue,
-  type Statement,
-} from "../../engines/timed/network.js";
+import { addClock, addCounter, assign, type Edge, hasValue, type Statement } from "../../engines/timed/network.js";
 import type { DataAutomaton } from "./cdata.js";
-import { type Configuration, everyPart, needsClock, termKey } from "./configurations.js";
+import { type Configuration, everyPart, isOwnClock, needsClock, termKey } from "./configurations.js";
 import type { Channel, Data } from "./data.js";
 import type { Move } from "./moves.js";
 import type { Notes } from "./readings.js";
+import type { Part } from "./syntax.js";
 
 /** How a witness tells a move. */
 export type Telling = (move: Move) => Pick<Edge, "label" | "element" | "minor"> | undefined;
@@ -30,6 +23,12 @@ export interface Lowering {
   moves: Map<Edge, Move>;
   /** Receives where each action runs and each process or mark begins. */
   places: Map<string, Expression[]>;
+}
+
+/** What keeps time from passing in one configuration. */
+interface Deadlines {
+  invariants: Expression[];
+  urgencies: Expression[];
 }
 
 /** The name under which `places` holds where an automaton has exited. */
@@ -50,54 +49,60 @@ export class AutomatonLowering {
   lower(): void {
     const { name, configurations, transitions } = this.source;
     const { network } = this.data;
+    const { places } = this.lowering;
     const location = addCounter(network, name, configurations.length - 1);
-    const limits = configurations.map(() => ({ invariants: [] as Expression[], urgencies: [] as Expression[] }));
-    const edges = transitions.flatMap(({ from, to, move, started }) => {
-      const { conditions, update, awaitsEnvironment } = this.communications(move);
-      const isUrgent = move.windows.length === 0 && !awaitsEnvironment && (move.hidden || this.lowering.isEager);
-      const tests = move.tests.map((test) => this.data.lower(test, (clock) => this.clock(clock)));
-      const enabling = [...(isUrgent ? tests.map((test) => this.withFirstMoment(test)) : tests), ...conditions];
-      if (isUrgent) limits[from].urgencies.push(allOf(enabling));
-      const timing = move.windows
-        .filter(({ span }) => needsClock(span))
-        .flatMap(({ span, since }) => {
-          const clock = variable(this.clock(since!));
-          const deadline = binary("<=", clock, int(span.most));
-          const discrete = enabling.filter((test) => !readsClock(test, network.variables));
-          if (span.most < Infinity)
-            limits[from].invariants.push(discrete.length > 0 ? binary("||", not(allOf(discrete)), deadline) : deadline);
-          return span.least > 0 ? [binary(">=", clock, int(span.least))] : [];
-        });
-      const action = describe(move);
-      const told = this.lowering.tell?.(move) ?? {
-        label: action,
-        minor: move.kind !== "start" || (move.hidden && !move.action),
-      };
-      const resets = started.map((clock) => assign(this.clock(clock), int(0)));
-      return this.inputs(move).map((input) => {
-        const choice = `${name} ${move.step ? this.stepNumber(move) : action} ${input.map((each) => JSON.stringify(each))}`;
-        const edge = {
-          from,
-          to,
-          guard: allOf([...enabling, ...timing]),
-          update: [...input, ...update, ...resets],
-          action,
-          choice,
-          ...told,
-        };
-        this.lowering.moves.set(edge, move);
-        return edge;
-      });
-    });
-    const locations: Automaton["locations"] = configurations.map((configuration, index) => {
-      const { invariants, urgencies } = limits[index];
+    const deadlines = configurations.map((): Deadlines => ({ invariants: [], urgencies: [] }));
+    const edges = transitions.flatMap((transition) => this.edgesOf(transition, deadlines[transition.from]));
+    const locations = configurations.map((configuration, index) => {
       for (const mark of marksOf(configuration, network.automata.length)) {
-        if (!this.lowering.places.has(mark)) this.lowering.places.set(mark, []);
-        this.lowering.places.get(mark)!.push(hasValue(location, index));
+        if (!places.has(mark)) places.set(mark, []);
+        places.get(mark)!.push(hasValue(location, index));
       }
+      const { invariants, urgencies } = deadlines[index];
       return { name: nameOf(configuration, index), invariant: allOf(invariants), urgent: anyOf(urgencies) };
     });
     network.automata.push({ name, variable: location, locations, edges });
+  }
+
+  private edgesOf({ from, to, move, started }: DataAutomaton["transitions"][number], deadlines: Deadlines): Edge[] {
+    const guard = this.guardOf(move, deadlines);
+    const update = [...this.effectsOf(move), ...started.map((clock) => assign(this.clock(clock), int(0)))];
+    const action = describe(move);
+    const minor = move.kind !== "start" || (move.hidden && !move.action);
+    const told = this.lowering.tell?.(move) ?? { label: action, minor };
+    return this.inputs(move).map((input, alternative) => {
+      const choice = `${this.source.name} ${move.step ? this.stepNumber(move) : action} ${alternative}`;
+      const edge = { from, to, guard, update: [...input, ...update], action, choice, ...told };
+      this.lowering.moves.set(edge, move);
+      return edge;
+    });
+  }
+
+  // Also adds the move's deadline to those of its source.
+  private guardOf(move: Move, { invariants, urgencies }: Deadlines): Expression {
+    const { channels, network } = this.data;
+    const receives = partsOfKind(move, "receive");
+    const buffered = receives.filter(({ name }) => channels.has(name));
+    const isUrgent =
+      move.windows.length === 0 && buffered.length === receives.length && (move.hidden || this.lowering.isEager);
+    const tests = move.tests.map((test) => this.data.lower(test, (clock) => this.clock(clock)));
+    const enabling = [
+      ...(isUrgent ? tests.map((test) => this.withFirstMoment(test)) : tests),
+      ...buffered.flatMap(({ name, value }) => [
+        binary(">=", variable(this.channel(name).length), int(buffered.filter((other) => other.name === name).length)),
+        ...(value ? this.data.holdsFirst(this.channel(name), value) : []),
+      ]),
+    ];
+    if (isUrgent) urgencies.push(allOf(enabling));
+    const discrete = enabling.filter((test) => !readsClock(test, network.variables));
+    for (const { span, since } of move.windows.filter((window) => needsClock(window.span))) {
+      const clock = variable(this.clock(since!));
+      const inTime = binary("<=", clock, int(span.most));
+      if (span.most < Infinity)
+        invariants.push(discrete.length > 0 ? binary("||", not(allOf(discrete)), inTime) : inTime);
+      if (span.least > 0) enabling.push(binary(">=", clock, int(span.least)));
+    }
+    return allOf(enabling);
   }
 
   private stepNumber({ step }: Move): number {
@@ -106,7 +111,7 @@ export class AutomatonLowering {
   }
 
   private clock(name: string): number {
-    if (!name.includes("#")) return this.channel(name).clock!;
+    if (!isOwnClock(name)) return this.channel(name).clock!;
     const { network } = this.data;
     if (!this.clocks.has(name)) {
       this.clocks.set(name, addClock(network, `x${network.variables.filter(({ kind }) => kind === "clock").length}`));
@@ -122,38 +127,30 @@ export class AutomatonLowering {
   }
 
   // In one step, receives come first, then copies, clears and sends.
-  private communications({ parts, step }: Move): {
-    conditions: Expression[];
-    update: Statement[];
-    awaitsEnvironment: boolean;
-  } {
+  private effectsOf(move: Move): Statement[] {
     const { channels, names, network } = this.data;
-    const of = <Kind extends string>(kind: Kind): (Move["parts"][number] & { kind: Kind; name: string })[] =>
-      parts.filter((part) => part.kind === kind) as never;
-    const receives = of("receive").filter(({ name }) => channels.has(name));
-    const conditions = receives.flatMap(({ name, value }) => [
-      binary(">=", variable(this.channel(name).length), int(receives.filter((other) => other.name === name).length)),
-      ...(value ? this.data.holdsFirst(this.channel(name), value) : []),
-    ]);
-    const update = [
-      ...receives.flatMap(({ name }) => this.data.receive(this.channel(name))),
-      ...of("copy").map(({ name, to }) =>
-        assign(
-          this.channel(to).length,
-          binary("+", ...([to, name].map((each) => variable(this.channel(each).length)) as [Expression, Expression])),
-        ),
+    const isBuffered = ({ name }: { name: string }): boolean => channels.has(name);
+    const lengthOf = (name: string): number => this.channel(name).length;
+    return [
+      ...partsOfKind(move, "receive")
+        .filter(isBuffered)
+        .flatMap(({ name }) => this.data.receive(this.channel(name))),
+      ...partsOfKind(move, "copy").map(({ name, to }) =>
+        assign(lengthOf(to), binary("+", variable(lengthOf(to)), variable(lengthOf(name)))),
       ),
-      ...of("clear").flatMap(({ name }) =>
-        [this.channel(name).length, ...this.channel(name).slots].map((each) => assign(each, int(0))),
+      ...partsOfKind(move, "clear").flatMap(({ name }) =>
+        [lengthOf(name), ...this.channel(name).slots].map((each) => assign(each, int(0))),
       ),
-      ...of("send").flatMap(({ name, value }) => (channels.has(name) ? this.data.send(this.channel(name), value) : [])),
-      ...of("reset").map(({ name }) => {
-        if (network.variables[names.get(name) ?? -1]?.kind !== "clock")
-          throw new InputError(`${quoted(name)} is no clock`, step?.at);
-        return assign(names.get(name)!, int(0));
+      ...partsOfKind(move, "send")
+        .filter(isBuffered)
+        .flatMap(({ name, value }) => this.data.send(this.channel(name), value)),
+      ...partsOfKind(move, "reset").map(({ name }) => {
+        const clock = names.get(name) ?? -1;
+        if (network.variables[clock]?.kind !== "clock")
+          throw new InputError(`${quoted(name)} is no clock`, move.step?.at);
+        return assign(clock, int(0));
       }),
     ];
-    return { conditions, update, awaitsEnvironment: receives.length < of("receive").length };
   }
 
   // The environment may send any value that the receiving variable can have.
@@ -179,6 +176,13 @@ export class AutomatonLowering {
       return { ...node, operator: `${node.operator}=` };
     });
   }
+}
+
+function partsOfKind<Kind extends Part["kind"]>(
+  { parts }: Move,
+  kind: Kind,
+): (Move["parts"][number] & { kind: Kind })[] {
+  return parts.filter((part): part is Move["parts"][number] & { kind: Kind } => part.kind === kind);
 }
 
 function marksOf(configuration: Configuration, automaton: number): Set<string> {

@@ -14,15 +14,16 @@ import {
   hasValue,
   type Network,
 } from "../../engines/timed/network.js";
-import { DEFAULT_CAPACITY, type TimedOptions } from "../../engines/timed/options.js";
+import type { TimedOptions } from "../../engines/timed/options.js";
 import { bindFormula, describeVariables, dottedName } from "../automata/formulas.js";
-import { givenSpans, inUnits, secondsIn, type Span, UNITS } from "../automata/times.js";
+import { secondsIn } from "../automata/times.js";
 import { type CData, generate } from "./cdata.js";
 import { needsClock } from "./configurations.js";
 import { Data } from "./data.js";
 import { AutomatonLowering, exitOf, type Lowering, type Telling } from "./lower.js";
 import type { Notes } from "./readings.js";
-import { actionsIn, type Assumptions, type Specification } from "./syntax.js";
+import { assumptionsOf, settingsOf } from "./settings.js";
+import type { Specification } from "./syntax.js";
 
 /** What a notation that is translated to DD-LOTOS adds, so that it is asked and answered in its own names. */
 export interface Translation {
@@ -35,8 +36,6 @@ export interface Translation {
   completing(name: string): string[] | undefined;
 }
 
-const MOST_CAPACITY = 1000;
-
 export class SpecificationSystem implements TimedSystem {
   readonly network = emptyNetwork();
   readonly countsZeno = false;
@@ -47,6 +46,7 @@ export class SpecificationSystem implements TimedSystem {
   private readonly lowering: Lowering;
   private readonly time = addClock(this.network, "time");
   private readonly seconds?: number;
+  private readonly events: Set<string>;
   private readonly actions: Set<string>;
 
   constructor(
@@ -55,31 +55,9 @@ export class SpecificationSystem implements TimedSystem {
     notes: Notes,
     private readonly translation?: Translation,
   ) {
-    const { declarations } = specification;
-    const stated: Assumptions = Object.assign({}, ...declarations.filter(({ kind }) => kind === "assume"));
-    const {
-      urgency = stated.urgency ?? "lazy",
-      environment = stated.environment ?? "open",
-      ends = stated.ends ?? "rest",
-    } = options;
-    const { capacity = DEFAULT_CAPACITY } = options;
-    if (!Number.isInteger(capacity) || capacity < 1 || capacity > MOST_CAPACITY) {
-      throw new InputError(`--capacity must be a whole number from 1 to ${MOST_CAPACITY}`);
-    }
-    const unit = declarations.find((each) => each.kind === "unit");
-    this.seconds = unit && secondsIn(unit.name);
-    if (unit && !this.seconds)
-      throw new InputError(
-        `the unit is one of ${listed(
-          UNITS.map(({ name }) => name),
-          "or",
-        )}`,
-        unit.at,
-      );
-    this.unit = UNITS.find(({ seconds }) => seconds === this.seconds)?.name;
-
-    const durations = this.durations(options);
-    const cdata = generate(specification, { durations, isOpen: environment === "open" }, notes);
+    const settings = settingsOf(specification, options);
+    const { urgency, ends, capacity, unit, durations } = settings;
+    const cdata = generate(specification, settings, notes);
     const data = new Data(this.network, specification, cdata, capacity, notes);
     this.lowering = {
       data,
@@ -91,33 +69,23 @@ export class SpecificationSystem implements TimedSystem {
     };
     this.watchChannels(cdata, capacity);
     for (const automaton of cdata.automata) new AutomatonLowering(automaton, this.lowering).lower();
-    const written = [
-      ...specification.localities.map(({ behaviour }) => behaviour),
-      ...specification.processes.map(({ body }) => body),
-    ];
-    const happening = Array.from(this.lowering.moves.values()).flatMap(({ action }) => action ?? []);
-    this.actions = new Set([...written.flatMap(actionsIn), ...happening]);
+    this.unit = unit?.name;
+    this.seconds = unit?.seconds;
+    this.events = new Set([
+      "i",
+      ...specification.declarations.flatMap((each) => (each.kind === "event" ? [each.name] : [])),
+    ]);
+    this.actions = new Set([
+      ...settings.actions,
+      ...[...this.lowering.moves.values()].flatMap(({ action }) => action ?? []),
+    ]);
     this.addLabels(cdata);
     this.rests = ends === "rest" ? this.labels.get("ended") : undefined;
-    for (const name of givenSpans(options.duration, 1).keys()) {
-      if (name !== "*" && !this.actions.has(name))
-        throw new InputError(`--duration names ${quoted(name)}, which is no action of the specification`);
+    this.assumptions = assumptionsOf(settings);
+    const unknown = [...this.actions].filter((action) => !this.events.has(action) && !durations.has(action));
+    if (unknown.length > 0 && !durations.has("*")) {
+      this.assumptions.push(`${listed(unknown.map(quoted))} may take any time; --duration bounds it`);
     }
-    const running = new Set(
-      [...this.lowering.moves.values()].flatMap(({ kind, action }) => (kind === "end" ? [action!] : [])),
-    );
-    const unknown = durations.has("*") || translation ? [] : [...running].filter((action) => !durations.has(action));
-    this.assumptions = [
-      urgency === "eager"
-        ? "a step that can happen does so at once (--urgency eager)"
-        : "a step that can happen may wait for any time (--urgency lazy)",
-      environment === "open"
-        ? "what is awaited from outside may come at any time, or never (--environment open)"
-        : "nothing comes from outside (--environment closed)",
-      `a proper end is ${ends === "rest" ? "no" : "a"} deadlock (--ends ${ends})`,
-      ...(unknown.length > 0 ? [`${listed(unknown.map(quoted))} may take any time; --duration bounds it`] : []),
-      ...(this.unit ? [`times are in ${this.unit}`] : []),
-    ];
   }
 
   describe(values: ArrayLike<number>): ReturnType<TimedSystem["describe"]> {
@@ -135,20 +103,6 @@ export class SpecificationSystem implements TimedSystem {
     const index = this.lowering.data.names.get(name);
     return index === undefined ? anyOf(this.lowering.places.get(name) ?? []) : variable(index);
   };
-
-  private durations(options: TimedOptions): Map<string, Span> {
-    const declared = this.specification.declarations.flatMap((each): [string, Span][] =>
-      each.kind === "duration" ? [[each.name, each.span]] : [],
-    );
-    const given = givenSpans(options.duration, this.seconds ?? 1);
-    if (!this.seconds && [options.duration ?? []].flat().some((entry) => /=[^=]*\p{L}[^=]*$/u.test(entry))) {
-      throw new InputError("this specification declares no unit, so --duration takes bare numbers");
-    }
-    return new Map([
-      ...declared,
-      ...Array.from(given, ([name, span]): [string, Span] => [name, inUnits(span, this.seconds ?? 1)]),
-    ]);
-  }
 
   // Gives a clock to each channel whose message's age is awaited, and notes where the model stops being faithful.
   private watchChannels({ automata }: CData, capacity: number): void {
@@ -183,7 +137,7 @@ export class SpecificationSystem implements TimedSystem {
         flows.length === 0 || automata[index].configurations.length > 1 || automata[index].transitions.length === 0,
     );
     this.labels.set("ended", allOf([...ending.map((index) => this.valueOf(exitOf(index))), ...flows]));
-    const lasting = [...this.actions].filter((action) => this.isLasting(action));
+    const lasting = [...this.actions].filter((action) => !this.events.has(action));
     const processes = this.specification.processes.map(({ name }) => name);
     for (const name of [...lasting, ...processes, ...data.channels.keys()]) {
       if (name !== "ended") this.labels.set(name, this.valueOf(name));
@@ -244,17 +198,11 @@ export class SpecificationSystem implements TimedSystem {
       ...automaton,
       edges: automaton.edges.map((edge, index) => {
         const { kind, action = "" } = this.lowering.moves.get(this.network.automata[number].edges[index])!;
-        const completes = actions.includes(action) && (kind === "end" || !this.isLasting(action));
+        const completes = actions.includes(action) && (kind === "end" || this.events.has(action));
         return completes ? { ...edge, update: [...edge.update, assign(flag, bool(true))] } : edge;
       }),
     }));
     return variable(flag);
-  }
-
-  private isLasting(action: string): boolean {
-    return (
-      action !== "i" && !this.specification.declarations.some((each) => each.kind === "event" && each.name === action)
-    );
   }
 
   private inOwnUnit(amount: Expression, unit: string): Expression {

@@ -7,7 +7,7 @@ import { quoted } from "../../../base/wording.js";
 import { tokensByElement } from "../../../engines/nets/replay.js";
 import { valueIn } from "../../../engines/timed/clauses.js";
 import type { TimedOptions } from "../../../engines/timed/options.js";
-import { inUnits, UNITS } from "../../automata/times.js";
+import { inUnits, type Unit, UNITS } from "../../automata/times.js";
 import { printSpecification } from "../../ddlotos/print.js";
 import { Notes } from "../../ddlotos/readings.js";
 import type { Specification } from "../../ddlotos/syntax.js";
@@ -19,8 +19,6 @@ import { qualified } from "../qualify.js";
 import { type TimedNet, timedNetOf } from "./timed-net.js";
 import type { Time, Times } from "./times.js";
 import { Translator } from "./translate.js";
-
-type Unit = (typeof UNITS)[number];
 
 export class DiagramSystem extends SpecificationSystem {
   figures: Table[] = [];

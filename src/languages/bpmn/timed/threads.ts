@@ -6,7 +6,7 @@ import type { TimedNet } from "./timed-net.js";
  * For each pool, places that together hold at most one token, and that nothing tests or clears. They are grown from the
  * pool's start, and cut back until no step puts more tokens on them than it takes. `tokens` are the eligible places.
  */
-export function threadPlaces({ places, steps }: TimedNet, tokens: Set<number>): Set<number> {
+export function threadPlaces({ places, steps, takers }: TimedNet, tokens: Set<number>): Set<number> {
   const excluded = new Set(
     steps.flatMap(({ take, give, reset, transfer, tests, process }) => [
       ...variablesOf(anyOf(tests)),
@@ -24,7 +24,7 @@ export function threadPlaces({ places, steps }: TimedNet, tokens: Set<number>): 
   const chosen = new Set(starts.values());
   const among = (list: number[]): number[] => list.filter((place) => chosen.has(place));
   for (const place of chosen) {
-    for (const { give } of steps.filter(({ take }) => take.includes(place))) {
+    for (const { give } of takers[place]) {
       const next = give.find((each) => isEligible(each) && places[each].initial === 0);
       if (next !== undefined && among(give).length === 0) chosen.add(next);
     }

@@ -12,6 +12,8 @@ export interface TimedNet {
   /** Those of the net, and then some of its own. */
   places: (PlaceRole & { initial: number })[];
   steps: TimedStep[];
+  /** By place, the steps that take a token from it. */
+  takers: TimedStep[][];
 }
 
 /** A transition without OR-joins and OR-splits. A place is named once for each token. */
@@ -95,7 +97,9 @@ export function timedNetOf(lowered: Lowered, times: Map<FlowNode, Time>, isOpen:
       if (leaves && !step.take.includes(companion)) step.reset = [...step.reset, companion];
     }
   }
-  return { places, steps: [...steps, ...work] };
+  const takers = places.map((): TimedStep[] => []);
+  for (const step of steps) for (const place of new Set(step.take)) takers[place].push(step);
+  return { places, steps: [...steps, ...work], takers };
 }
 
 // A token that is only read stays where it is, and so keeps its age.

@@ -35,6 +35,8 @@ export class Translator {
   private readonly names = new Map<string, string>();
   private readonly tokens: Set<number>;
   private readonly threads: Set<number>;
+  /** By place, the number of ways in which a token gets there. */
+  private readonly entries: number[];
   private readonly durations: Declaration[] = [];
   private readonly events = new Set<string>();
   private readonly processes = new Map<string, Process>();
@@ -48,6 +50,8 @@ export class Translator {
   ) {
     this.tokens = variablesOf(lowered.complete);
     this.threads = threadPlaces(net, this.tokens);
+    this.entries = net.places.map(({ initial }) => initial);
+    for (const place of net.steps.flatMap(({ give }) => give)) this.entries[place]++;
     // Tasks and ends are named first, since formulas speak of them.
     for (const [place, { kind }] of net.places.entries())
       if (kind === "running" || kind === "reached") this.placeName(place);
@@ -142,14 +146,14 @@ export class Translator {
   }
 
   private from(place: number, depth: number): Behaviour {
-    const offers = this.takers(place).map((step) => this.offer(step, () => this.after(step, depth + 1)));
+    const offers = this.net.takers[place].map((step) => this.offer(step, () => this.after(step, depth + 1)));
     return { kind: "mark", name: this.holders[place], operands: [choiceOf(offers)] };
   }
 
   private after(step: TimedStep, depth: number): Behaviour {
     const place = step.give.find((each) => this.threads.has(each));
     if (place === undefined) return { kind: "exit" };
-    const isShared = this.givers(place).length + this.net.places[place].initial > 1;
+    const isShared = this.entries[place] > 1;
     const finish = !isShared && step.role === "start" && this.plainFinish(place);
     if (!finish)
       return isShared || depth > LONGEST_SEQUENCE || this.net.places[place].kind === "running"
@@ -163,7 +167,7 @@ export class Translator {
 
   // The step that ends a task, if nothing else can happen to the task and its end does nothing else.
   private plainFinish(place: number): TimedStep | undefined {
-    const [finish, ...others] = this.takers(place);
+    const [finish, ...others] = this.net.takers[place];
     if (!finish?.window || others.length > 0 || finish.role !== "finish") return undefined;
     const { take, give, reset, transfer, tests } = finish;
     const isPlain =
@@ -195,14 +199,6 @@ export class Translator {
     const named = (node: Expression): Expression | undefined =>
       node.kind === "variable" ? { kind: "name", name: this.holders[node.index] } : undefined;
     return tests.length > 0 ? { kind: "guard", test: rewrite(allOf(tests), named), operands: [step] } : step;
-  }
-
-  private takers(place: number): TimedStep[] {
-    return this.net.steps.filter(({ take }) => take.includes(place));
-  }
-
-  private givers(place: number): TimedStep[] {
-    return this.net.steps.filter(({ give }) => give.includes(place));
   }
 }
 
