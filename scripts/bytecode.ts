@@ -4,6 +4,8 @@ import { bytecodePath, loadBundle } from "../src/entries/precompiled.js";
 
 const USUAL_COMMANDS = [
   ["check", "examples/order.yawl", "examples/claim.yawl", "examples/loan.pnml", "examples/shipping.bpmn"],
+  ["check", "examples/timed/mutex.tck", "examples/helpdesk.sm", "--json"],
+  ["align", "examples/loans.csv", "examples/loans.pnml", "--json"],
   ["explore", "examples/loan.pnml", "--json"],
 ];
 

@@ -1,7 +1,8 @@
 // Builds for Node: the library as modules that load on demand, and the bundle that the command and the workers run.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build, type BuildOptions } from "esbuild";
+import { noticesFor } from "./notices.js";
 
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8")) as { dependencies: object };
 
@@ -17,12 +18,13 @@ const common: BuildOptions = {
   alias: { "@exodus/bytes/encoding.js": "@exodus/bytes/encoding-lite.js" },
   minifyWhitespace: true,
   minifySyntax: true,
+  metafile: true,
   logLevel: "warning",
 };
 
 export async function buildForNode(): Promise<void> {
   rmSync("build/chunks", { recursive: true, force: true });
-  await Promise.all([
+  const built = await Promise.all([
     build({
       ...common,
       entryPoints: ["src/entries/node.ts", "src/entries/node-module-host.ts"],
@@ -43,6 +45,7 @@ export async function buildForNode(): Promise<void> {
       supported: { "dynamic-import": false },
     }),
   ]);
+  writeFileSync("build/licences.txt", noticesFor(built.flatMap(({ metafile }) => Object.keys(metafile!.inputs))));
   chmodSync("build/cli.js", 0o755);
   execFileSync(process.execPath, ["--import", "tsx", "scripts/bytecode.ts"], {
     stdio: ["ignore", "ignore", "inherit"],
