@@ -5,6 +5,6 @@ export { placeWalkers } from "./lockstep";
 export { addMonitor, placeOutcomes } from "./monitors";
 export { pathsDone, samplePaths, startBlock } from "./paths";
 export { addToHistogram, infinite, squares, sum, summarise, undecided } from "./summary";
-export { fillTable, layOutTable } from "./table";
+export { dropLoops, fillTable, layOutTable } from "./table";
 export { placeTrapSearch } from "./traps";
 export { enter, placeWalk, tabledState } from "./walk";

@@ -49,6 +49,32 @@ export function meanStayOf(handle: u32): f64 {
   return load<f64>(headerOf(handle), 8);
 }
 
+/**
+ * Takes the self-loops out of a matrix in the solver's layout, but for those of absorbing states. Each exit rate becomes
+ * that of really leaving, so a stay is as long as all the stays that it replaces: in distribution in a CTMC, and on
+ * average in a DTMC.
+ */
+export function dropLoops(states: u32, rowStarts: usize, targets: usize, probabilities: usize, rates: usize): void {
+  let kept: u32 = 0;
+  for (let state: u32 = 0, first: u32 = 0; state < states; state++) {
+    const end = load<u32>(rowStarts + state * 4, 4);
+    let leaving: f64 = 0;
+    for (let edge = first; edge < end; edge++) {
+      if (load<u32>(targets + edge * 4) != state) leaving += load<f64>(probabilities + edge * 8);
+    }
+    const drops = isFinite(1 / (leaving * load<f64>(rates + state * 8)));
+    const scale = drops ? leaving : 1;
+    for (; first < end; first++) {
+      const target = load<u32>(targets + first * 4);
+      if (drops && target == state) continue;
+      store<u32>(targets + kept * 4, target);
+      store<f64>(probabilities + kept++ * 8, load<f64>(probabilities + first * 8) / scale);
+    }
+    store<u32>(rowStarts + state * 4, kept, 4);
+    store<f64>(rates + state * 8, load<f64>(rates + state * 8) * scale);
+  }
+}
+
 /** Writes each state's handle for a table at `table`, and gives the table's size. */
 export function layOutTable(states: u32, rowStarts: usize, newHandles: usize, table: usize): u32 {
   handles = newHandles;

@@ -101,15 +101,24 @@ describe("methods", () => {
   });
 });
 
-test.each([[["P=? [ F s=1 ]"]], [["P=? [ F s=1 ]", "P=? [ G s=0 ]"]]])(
+test.each([[["P=? [ F s=1 ]"]], [["P=? [ F s=1 ]", "P=? [ G s!=1 ]"]]])(
   "a cut-off path counts both ways: %s",
   async (properties) => {
-    const slow = simple("dtmc", 1, "[] s=0 -> 0.001 : (s'=1) + 0.999 : true;");
+    const slow = simple("dtmc", 2, "[] s!=1 -> 0.001 : (s'=1) + 0.999 : (s'=2-s);");
     const found = await result(slow, properties, { samples: 2000, pathLength: 100 });
     expect(found.value).toBeUndefined();
     expect(found.interval).toEqual([expect.closeTo(0.08, 1), 1]);
   },
 );
+
+test.each(["dtmc", "ctmc"])("a %s that nearly always loops is sampled without walking the loops", async (kind) => {
+  const commands = "[go] s=0 -> 1e-9 : (s'=1) + 3e-9 : (s'=2) + 1-4e-9 : true;";
+  const text = simple(kind, 2, commands, "rewards s=0 : 1; [go] true : 2; endrewards");
+  const timed = kind === "ctmc" ? ["P=? [ F[1e8,2.5e8] s=1 ]", "R=? [ C<=2.5e8 ]"] : [];
+  const truths = [0.25, 7.5e8, -0.25 * Math.expm1(-1), -7.5e8 * Math.expm1(-1)];
+  const found = await results(text, [HEADS, "R=? [ F s>0 ]", ...timed], { samples: 20_000, confidence: 0.9999 });
+  found.forEach(({ value }, index) => expect(value / truths[index]).toBeCloseTo(1, 1));
+});
 
 test("a seed gives the same digits on any number of threads", () => {
   const on = (threads) => {

@@ -10,7 +10,7 @@ import { greatest } from "../filters.js";
 import { rangeOf } from "../ranges.js";
 import { stepTo, type Valuation } from "../steps.js";
 import type { SamplingPlan } from "./plan.js";
-import { startOnTables, stateFlags, type WalkExports } from "./tables.js";
+import { maySkipLoops, startOnTables, stateFlags, type WalkExports } from "./tables.js";
 import type { Tally } from "./tally.js";
 
 /** The exports of assembly/chain-sampler, where each is described. */
@@ -70,7 +70,16 @@ export class Sampler {
         const values = quantities.map((quantity, index) =>
           "reward" in quantity ? space.tabulate(rewards[index]) : undefined,
         );
-        this.kernel = startOnTables(space, values, stateFlags(space, quantities), this.isTimed, module, workspace);
+        this.kernel = startOnTables(
+          space,
+          values,
+          stateFlags(space, quantities),
+          this.isTimed,
+          module,
+          workspace,
+          {},
+          maySkipLoops(plan),
+        );
         highestRate = (index) => greatest(values[index]!);
       } else {
         const conditions = quantities.flatMap(({ goal, hold }) => [goal, not(hold)]);

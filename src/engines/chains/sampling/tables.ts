@@ -13,6 +13,7 @@ import type { Quantity, SamplingPlan } from "./plan.js";
 /** What a kernel re-exports from walk.ts and table.ts of assembly/chain-sampler. */
 export interface WalkExports extends ChainExports {
   placeWalk(timed: boolean, states: number, observations: number): void;
+  dropLoops(states: number, rowStarts: number, targets: number, probabilities: number, rates: number): void;
   layOutTable(states: number, rowStarts: number, handles: number, table: number): number;
   fillTable(
     states: number,
@@ -67,7 +68,17 @@ function stopsOf(space: StateSpace, quantity: Quantity, goal: StateSet): StateSe
   return complement(both(hold, space.matrix.reaching(goal, hold)));
 }
 
-/** Starts a kernel on the alias tables of a state space. `observations` and `stateBits` have an entry for each state. */
+/** Whether a self-loop changes no outcome, once its time is added to the stay. It does where steps are counted. */
+export function maySkipLoops({ chain, quantities }: SamplingPlan): boolean {
+  return quantities.every(
+    ({ operator, from, to }) => operator !== "next" && (chain.kind === "ctmc" || (from === 0 && to === Infinity)),
+  );
+}
+
+/**
+ * Starts a kernel on the alias tables of a state space. `observations` and `stateBits` have an entry for each state.
+ * With `skipsLoops`, a step leaves its state unless that is absorbing.
+ */
 export function startOnTables<Exports extends WalkExports>(
   space: StateSpace,
   observations: (Values | undefined)[],
@@ -76,6 +87,7 @@ export function startOnTables<Exports extends WalkExports>(
   module: WebAssembly.Module,
   workspace: Workspace,
   imports?: Record<string, object>,
+  skipsLoops = false,
 ): Exports {
   const { states, rows } = space.matrix;
   const unused = (): number => 0;
@@ -90,6 +102,7 @@ export function startOnTables<Exports extends WalkExports>(
 
   const arrays = [rows.rowStarts, rows.targets, rows.probabilities, rows.rates, stateBits];
   const [rowStarts, targets, probabilities, rates, flags] = arrays.map((array) => workspace.put(array));
+  if (skipsLoops) kernel.dropLoops(states, rowStarts, targets, probabilities, rates);
   const handles = workspace.allocate(states * 4);
   const table = workspace.allocate(0);
   workspace.grow(table, 0, kernel.layOutTable(states, rowStarts, handles, table));
