@@ -23,7 +23,7 @@ test("a file that kills or hangs its worker costs only its own Report", async (s
   expect(ended.status).toBe(2);
 });
 
-test("folders and globs give their models once each, in order, and a few start no worker", async (site) => {
+test("folders and globs give their models once each, in order, and a few need no worker or queue", async (site) => {
   site.write({
     "m/b.pnml.gz": gzipSync(UNSAFE),
     "m/a/order.yawl": example("order.yawl").content,
@@ -36,7 +36,7 @@ test("folders and globs give their models once each, in order, and a few start n
     "empty/notes.txt": "",
   });
   const args = ["check", "m", "**/*.yawl", "odd[1].pnml", "*.bpmn", "empty", "gone.pnml", ...SAFE];
-  expect(outcomes(await site.start(args, { ...FAULTS, THREAD_LOG: site.path("threads") }).ended)).toEqual([
+  expect(outcomes(await site.start(args, { ...FAULTS, HEAVY_LOG: site.path("heavy") }).ended)).toEqual([
     ["m/a/order.yawl", "holds"],
     ["m/b.pnml.gz", "violated"],
     ["m/net.xml", "holds"],
@@ -45,7 +45,7 @@ test("folders and globs give their models once each, in order, and a few start n
     ["empty", "the folder holds no model or log"],
     ["gone.pnml", "cannot open the file: no such file or directory"],
   ]);
-  expect(existsSync(site.path("threads"))).toBe(false);
+  expect(existsSync(site.path("heavy"))).toBe(false);
 });
 
 test("every format tells the same, and names stay text", async (site) => {

@@ -2,8 +2,12 @@
 const { appendFileSync } = process.getBuiltinModule("node:fs");
 const { parentPort } = process.getBuiltinModule("node:worker_threads");
 
+// HEAVY_LOG names a file that tells of threads and of the queue's libraries.
+const log = (line) => process.env.HEAVY_LOG && appendFileSync(process.env.HEAVY_LOG, `${line}\n`);
+process.on("exit", () => Object.keys(require.cache).some((path) => /bullmq|ioredis/.test(path)) && log("queue"));
+
 if (parentPort) {
-  if (process.env.THREAD_LOG) appendFileSync(process.env.THREAD_LOG, "started\n");
+  log("thread");
   const listen = parentPort.on.bind(parentPort);
   parentPort.on = (event, listener) =>
     listen(event, (message) => {
