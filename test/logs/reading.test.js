@@ -48,6 +48,22 @@ describe("CSV", () => {
       "month first": dated("2/13/24 3:30 PM", "1/2/24 9:00 AM", "2/1/24 12:05 AM"),
       dots: dated("13.2.24 15:30", "2.1.24 9:00", "1.2.24 0:05"),
       "month names": dated("13-Feb-2024 15:30", "January 2nd, 2024 09:00", "Thu, 01 Feb 2024 00:05:00 GMT"),
+      "serial dates": dated("45335.6458333333", "45293.375", "45323.0034722222"),
+      "seconds since 1970": dated("1707838200", "1704186000", "1706745900"),
+      "milliseconds since 1970": dated("1707838200000", "1704186000000", "1706745900000"),
+      "digits alone": dated("20240213153000", "20240102090000", "202402010005"),
+      "times from databases": dated("13-FEB-24 03.30.00.000000 PM", "2024-01-02-09.00.00", "01FEB2024:00:05:00"),
+      "dots in times": dated("13-02-2024:15.30", "02-01-2024:09.00", "01-02-2024:00.05"),
+      "times from programs": dated(
+        "Tue Feb 13 15:30:00 UTC 2024",
+        "Tue Jan 02 2024 09:00:00 GMT+0000 (Coordinated Universal Time)",
+        "2024-02-01T00:05Z[UTC]",
+      ),
+      "a declared separator": `sep=^\r\n${spell(ROWS, "^", "\r\n")}`,
+      "ids kept as text": spell(ROWS).replace(/^1/gm, '="1"'),
+      "spaces before quotes": spell(ROWS, ";").replace(/;([^;\n]+)/g, '; "$1"'),
+      "subtotals that count": `${spell(ROWS)}1 Total,2,\n,Total,\nGrand Total,3,3\n`,
+      "a rule and remarks": `${spell(ROWS).replace("\n", "\n--,--,--\n")}\n(3 rows affected)\nPrinted: 2024,,\n`,
       "date and time apart": spell(ROWS, ";")
         .replace("Timestamp", "Date;Time")
         .replace(/(\d) (\d)/g, "$1;$2"),
@@ -58,6 +74,35 @@ describe("CSV", () => {
   test("sorts by the end, across time zones, and keeps the order of ties", async () => {
     const rows = ["1,a,2024-01-01T08:00Z,2024-01-01T12:00Z", "1,c,,2024-01-01T13:00+02:00", "1,b,,2024-01-01T11:00Z"];
     expect(await traces(csv(`case,activity,start time,end time\n${rows.join("\n")}\n`))).toEqual(["1: c → b → a"]);
+  });
+
+  test.each([
+    ["named zones", "time", "2024-03-31 01:50 CET", "2024-03-31 01:10 GMT"],
+    ["a plain start and end", "start,end", "2024-01-02,2024-01-03", "2024-01-01,2024-01-04"],
+    ["two-digit years", "date", "31/12/23", "13/01/24"],
+    ["plain numbers", "time", "9", "45000"],
+  ])("sorts by %s", async (_, head, first, second) => {
+    expect(await traces(csv(`case,activity,${head}\n1,b,${second}\n1,a,${first}\n`))).toEqual(["1: a → b"]);
+  });
+
+  test("does not take a duration for the time of day", async () => {
+    const text = "case,activity,date,duration\n1,a,2024-01-01,0:30\n1,b,2024-01-01,0:05\n";
+    expect(await traces(csv(text))).toEqual(["1: a → b"]);
+  });
+
+  test("asks before it scatters dates that begin with a short year over decades", async () => {
+    const log = csv("case,activity,date\n1,a,24/01/31\n1,b,24/02/01\n");
+    expect((await traces(log)).message).toContain("--date-order dmy or ymd");
+    expect(await traces(log, { dateOrder: "ymd" })).toEqual(["1: a → b"]);
+  });
+
+  test.each([
+    ["1,a,2024-01-01 10:00:00+02:00\n1,b,2024-01-01 09:00:00", "has no zone"],
+    ["1.23457E+11,a,2024-01-01", "may have merged"],
+    ["1,a,2024-01-01\n1,b,0000-00-00 00:00:00", "without a time"],
+  ])("warns of %j", async (rows, message) => {
+    const { warnings } = await info(csv(`case,activity,time\n${rows}\n`));
+    expect(warnings).toMatchObject([{ message: expect.stringContaining(message) }]);
   });
 
   test("asks for the order of day and month only if it changes the order of events", async () => {
@@ -71,6 +116,9 @@ describe("CSV", () => {
     ["id,what\n1,a\n", 1, "--case"],
     ["case,trace,activity\n1,1,a\n", 1, "could each be the case"],
     ['case,activity\n1,"two\nlines"\n,b\n', 4, "--skip-caseless"],
+    ["case,activity,time,created\n1,a,30,2024-01-01\n", 1, "could each be the timestamp"],
+    ["case,activity,who,time\n1,a,x,2024-01-02\n1,b,2024-01-01\n", 3, "another column"],
+    ["case,activity,time\n1,a,2024-01-01 10:00 IST\n", 2, "is no date"],
     ["case,activity\n1,a,b\n", 2, "needs quotes"],
     ['case,activity\n1,a\n1,"b\n1,c\n', 3, "quote"],
     ["case,activity,cost\n1,a,5\n1,b", 3, "cut off"],

@@ -3,8 +3,9 @@ import Papa from "papaparse";
 import { InputError } from "../../base/errors.js";
 import { listed, quoted } from "../../base/wording.js";
 import type { ReadingOptions } from "../../engines/mining/options.js";
+import { cleanCell } from "./csv-cells.js";
 import { classifierKeys } from "./draft.js";
-import { looksLikeDate } from "./time-column.js";
+import { looksLikeDate, looksLikeNumber } from "./time-column.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The header lies within this many rows; titles and blank rows may come before it. */
@@ -35,6 +36,8 @@ const USUAL_NAMES = {
   lifecycle: [/^lifecycletransition$/, /^lifecycle$/],
   cost: [/^costtotal$/, /^costs?$/],
 };
+const END = /^(end|complete|finish|stop)/;
+const DURATION = /durat|dauer|duur|durée|elapsed|spent|processing|handling|waiting|service|cycle|lead|effort/;
 type Role = keyof typeof USUAL_NAMES;
 
 /** Columns are given by their positions. */
@@ -47,18 +50,20 @@ export interface Header {
   classifier: number[];
   /** No column, one, or a date and a time of day. */
   timestamp: number[];
+  /** The columns that hold dates in the first rows. */
+  dated: number[];
   lifecycle?: number;
   cost?: number;
 }
 
 export function findHeader(sample: string, options: ReadingOptions): Header {
-  const given = options.separator?.replace(/^(tab|\\t)$/i, "\t");
+  const given = options.separator?.replace(/^(tab|\\t)$/i, "\t") ?? /^"?sep=([^"\n])/i.exec(sample)?.[1];
   if (given !== undefined && !/^[^"\r\n]$/.test(given))
     throw new InputError("--separator must be one character, or tab");
   const candidates = (given === undefined ? SEPARATORS : [given]).flatMap((separator) => {
     const rows = Papa.parse<string[]>(sample, { delimiter: separator, newline: "\n", preview: SAMPLE_ROWS }).data;
     return rows.map((row, index) => {
-      const names = row.map((cell) => cell.trim());
+      const names = row.map(cleanCell);
       const roles = (["case", "activity"] as const).filter((role) => matching(names, role, options).length > 0).length;
       const width = names.filter(Boolean).length;
       return { separator, names, index, below: rows.slice(index + 1), roles: width > 1 ? roles : 0, width };
@@ -77,6 +82,7 @@ export function findHeader(sample: string, options: ReadingOptions): Header {
     classifier:
       options.classifier === undefined ? [chooser.required("activity")] : chooser.classifier(options.classifier),
     timestamp: chooser.timestamp(below),
+    dated: columnsHolding(names, below, looksLikeDate),
     lifecycle: matching(names, "lifecycle", {})[0],
     cost: options.cost === undefined ? matching(names, "cost", {})[0] : chooser.required("cost"),
   };
@@ -98,6 +104,14 @@ function matching(names: string[], role: Role, options: ReadingOptions): number[
 
 function positionsWhere(names: string[], test: (name: string, position: number) => boolean): number[] {
   return [...names.keys()].filter((position) => test(names[position], position));
+}
+
+/** The columns in which most of the filled cells pass the test. */
+function columnsHolding(names: string[], rows: string[][], test: (cell: string) => boolean): number[] {
+  return positionsWhere(names, (_, position) => {
+    const cells = rows.map((row) => cleanCell(row[position] ?? "")).filter(Boolean);
+    return cells.filter(test).length > cells.length / 2;
+  });
 }
 
 class ColumnChooser {
@@ -125,14 +139,18 @@ class ColumnChooser {
     if (timestamp !== undefined && usual.length === 0) {
       return timestamp.split("+").map((name) => this.single(columnsNamed(names, name.trim()), "timestamp", name));
     }
-    const holding = (test: (cell: string) => boolean): number[] =>
-      positionsWhere(names, (_, position) => {
-        const cells = rows.map((row) => row[position]?.trim()).filter(Boolean);
-        return cells.filter(test).length > cells.length / 2;
-      });
-    const clocks = holding((cell) => /^\d\d?:\d\d[\d:.,]*\s*([ap]m)?$/i.test(cell));
+    const holding = (test: (cell: string) => boolean): number[] => columnsHolding(names, rows, test);
+    const isCalled = (pattern: RegExp, position: number): boolean => pattern.test(simplified(names[position] ?? ""));
+    const clocks = holding((cell) => /^\d\d?:\d\d[\d:.,]*\s*([ap]m)?$/i.test(cell)).filter(
+      (position) => !isCalled(DURATION, position),
+    );
     const days = holding((cell) => looksLikeDate(cell) && !cell.includes(":"));
-    const found = usual.length > 0 ? usual : holding(looksLikeDate);
+    const dated = holding(looksLikeDate);
+    const ends = dated.filter((position) => isCalled(END, position));
+    // Beside a column of dates, numbers under "time" may well be durations.
+    const isDoubtful = !timestamp && isCalled(/^time$/, usual[0]) && holding(looksLikeNumber).includes(usual[0]);
+    const named = isDoubtful ? [...new Set([...usual, ...dated])] : usual;
+    const found = [named, ends].find((columns) => columns.length > 0) ?? dated;
     if (found.length === 0) return [];
     // A date and a time of day in columns of their own.
     const pair = [days, clocks].map((kind) => (kind.length === 1 ? kind : kind.filter((each) => found.includes(each))));

@@ -3,15 +3,14 @@ import { InputError } from "../../base/errors.js";
 import { counted, quoted } from "../../base/wording.js";
 import type { ReadingOptions } from "../../engines/mining/options.js";
 import { ColumnDraft, withRoomAt } from "./column.js";
+import { cleanCell, isBlank, otherThanEvent } from "./csv-cells.js";
 import { columnsNamed, findHeader, type Header } from "./csv-header.js";
 import { type Draft, emptyNotes } from "./draft.js";
-import { TimeColumn } from "./time-column.js";
+import { looksLikeDate, TimeColumn } from "./time-column.js";
 
 const LONGEST_ROW = 1 << 22;
-const TOTAL = /^\s*(grand )?(totals?|sum|summe|gesamt):?\s*$/i;
-
-// The apostrophe is how a spreadsheet, and the writer, marks text that would be taken for a formula.
-const cleanCell = (text: string): string => text.trim().replace(/^'(?='*[=+\-@])/, "");
+/** A long number as a spreadsheet rounds it for display. */
+const ROUNDED = /^\d[.,]\d{1,5}E\+\d\d$/;
 
 /** Streams the text of a CSV file into a draft. The first piece must hold the header. */
 export class CsvReader {
@@ -89,7 +88,8 @@ class Table {
       const name = usual && !this.extras.has(usual) ? usual : `${usual || "column"} ${position + 1}`;
       if (!taken.includes(position)) this.extras.set(name, this.column(position)!);
     }
-    if (timestamp.length > 0) this.times = new TimeColumn(timestamp.map((position) => names[position]).join("+"));
+    if (timestamp.length > 0)
+      this.times = new TimeColumn(timestamp.map((position) => names[position]).join("+"), cleanCell);
     this.leastCells = Math.max(header.case, ...classifier) + 1;
   }
 
@@ -101,7 +101,7 @@ class Table {
   add(cells: string[], line: number, endsFile: boolean): void {
     if (!this.isPastHeader) return void this.skipped++;
     const { header, kept } = this;
-    const other = this.otherThanEvent(cells);
+    const other = otherThanEvent(cells, header, endsFile);
     if (other) return void this.notes.warnings.push({ message: `this row is ${other}, and no event`, line });
     const id = this.ids.codeOf(cells[header.case] ?? "");
     if (id === 0 && cells.every(isBlank)) return;
@@ -123,6 +123,11 @@ class Table {
     const { header, notes, rows, cases, times } = this;
     const { names, separator } = header;
     if (this.caseless > 0) notes.warnings.push({ message: `left out ${counted(this.caseless, "row")} without a case` });
+    const rounded = this.ids.values.find((id) => ROUNDED.test(id));
+    if (rounded) {
+      const fault = `a spreadsheet has rounded case ids such as ${quoted(rounded)}, so different cases may have merged`;
+      notes.warnings.push({ message: `${fault}; export the column as text` });
+    }
     Object.assign(notes.settings, {
       separator: separator === "\t" ? "tab" : `'${separator}'`,
       case: names[header.case],
@@ -156,22 +161,22 @@ class Table {
   // Spreadsheets add and drop empty cells at the end of a row.
   private checkLength(cells: string[], line: number, endsFile: boolean): void {
     const { names, separator } = this.header;
-    const isShort = cells.length < (endsFile ? names.findLastIndex(Boolean) + 1 : this.leastCells);
+    const isShifted = this.isShifted(cells);
+    const isShort = isShifted || cells.length < (endsFile ? names.findLastIndex(Boolean) + 1 : this.leastCells);
     if (!isShort && cells.slice(names.length).every(isBlank)) return;
+    const lack = isShifted ? "its date stands in another column" : endsFile && "the file may be cut off";
     const cause = isShort
-      ? endsFile && "the file may be cut off"
+      ? lack
       : `a value that holds ${separator === "\t" ? "a tab" : quoted(separator)} needs quotes`;
     const fault = `this row has ${counted(cells.length, "cell")} where the header has ${names.length}`;
     throw new InputError(cause ? `${fault}; ${cause}` : fault, { line });
   }
 
-  private otherThanEvent(cells: string[]): string | undefined {
-    const { names, classifier } = this.header;
-    const activity = cells[classifier[0]];
-    if (!activity) return TOTAL.test(cells[0]) ? "a total" : undefined;
-    const isHeader =
-      activity === names[classifier[0]] && names.every((name, position) => name === cells[position]?.trim());
-    return isHeader ? "the header again" : undefined;
+  /** Whether the row stops before its time, and ends in a date where other rows have none. */
+  private isShifted(cells: string[]): boolean {
+    const { timestamp, dated } = this.header;
+    const last = cells.length - 1;
+    return last < timestamp[0] && !dated.includes(last) && looksLikeDate(cells[last].trim());
   }
 
   private leaveOut(line: number): void {
@@ -181,8 +186,4 @@ class Table {
       line,
     });
   }
-}
-
-function isBlank(cell: string): boolean {
-  return cell.trim() === "";
 }

@@ -9,30 +9,77 @@ export interface Stamp {
   date: string;
   /** Milliseconds since local midnight. */
   clock: number;
-  /** Minutes ahead of UTC. */
-  offset: number;
+  /** Minutes ahead of UTC, if the text names a zone. */
+  offset: number | undefined;
 }
 
 const MONTHS = "january february march april may june july august september october november december".split(" ");
 const TIME_OF_DAY =
-  /(?:^|[T\s])(\d{1,2}):(\d\d)(?::(\d\d(?:[.,:]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(?:Z|UTC|GMT)?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
-const COMPACT = /^(\d{8})T(\d\d)(\d\d)(\d\d)/;
+  /(?:^|[T\s])(\d{1,2}):(\d\d)(?::(\d\d(?:[.,:]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(Z|[A-Z]{3,4})?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
+/** Hours ahead of UTC. Names that stand for several zones, such as CST and IST, are left out. */
+const ZONES = new Map(
+  Object.entries({
+    ...{ Z: 0, UTC: 0, GMT: 0, WET: 0, WEST: 1, BST: 1, CET: 1, CEST: 2, MEZ: 1, MESZ: 2, EET: 2, EEST: 3 },
+    ...{ EST: -5, EDT: -4, MST: -7, MDT: -6, PST: -8, PDT: -7, JST: 9, AEST: 10, AEDT: 11 },
+  }),
+);
+/** Rewritings of what databases and programming languages print, into a date followed by a time with colons. */
+const RESPELLINGS: [RegExp, string][] = [
+  [/^(\d{8})[T ]?(\d\d)(\d\d)(\d\d)?(?!\d)/, "$1 $2:$3:$4"],
+  // A zone's long name after its offset: JavaScript, and Java's ZonedDateTime.
+  [/(?<=\d\d:?\d\d|Z) ?[[(][^[(]*[\])]$/, ""],
+  // The year last: Unix and Java's Date.
+  [/^(\w{3} \w{3} +\d\d?) (\d\d:.*) (\d{4})$/, "$1 $3 $2"],
+  // SAS.
+  [/^(\d\d)([a-z]{3})(\d{4}|\d\d)\b/i, "$1-$2-$3"],
+  // Dots in the time, or a colon or dash before it: Oracle, DB2, SAS and Disco.
+  [/^(\d+[-/.]\w+[-/.]\d+)[ :-](\d\d?)[.:](\d\d)(?:[.:](\d\d))?/, "$1 $2:$3:$4"],
+  [/(?<=\d:\d\d):(?!\d)/, ""],
+];
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+/i;
 /** As POSIX has it, two-digit years from this one on lie in the 1900s. */
 const CENTURY_PIVOT = 69;
+const LONGEST_STAMP = 100;
 
-/** Splits off the time of day, if there is one. Gives nothing for an impossible time. */
+/** Splits off the time of day, if there is one. Gives nothing for an impossible time or an unknown zone. */
 export function stampOf(text: string): Stamp | undefined {
-  const spelt = text.replace(COMPACT, "$1T$2:$3:$4");
+  if (text.length > LONGEST_STAMP) return undefined;
+  const spelt = TIME_OF_DAY.test(text)
+    ? text
+    : RESPELLINGS.reduce((sofar, [pattern, replacement]) => sofar.replace(pattern, replacement), text);
   const time = TIME_OF_DAY.exec(spelt);
-  if (!time) return { date: spelt, clock: 0, offset: 0 };
-  const [, hour, minute, second = "0", half, sign, zoneHours = "0", zoneMinutes = "0"] = time;
+  if (!time) return { date: spelt, clock: 0, offset: undefined };
+  const [, hour, minute, second = "0", half, zone, sign, zoneHours = "0", zoneMinutes = "0"] = time;
   const seconds = Number(second.replace(/[,:]/, "."));
   const hours = half && Number(hour) <= 12 ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour);
   const clock = (hours * 60 + Number(minute)) * MINUTE + seconds * 1000;
-  if (clock > DAY || Number(minute) > 59 || seconds >= 61) return undefined;
-  const offset = (sign === "-" ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
-  return { date: spelt.slice(0, time.index), clock, offset };
+  const named = ZONES.get(zone?.toUpperCase() ?? "UTC");
+  if (clock > DAY || Number(minute) > 59 || seconds >= 61 || named === undefined) return undefined;
+  const offset = sign ? (sign === "-" ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes)) : named * 60;
+  return { date: spelt.slice(0, time.index), clock, offset: (zone ?? sign) ? offset : undefined };
+}
+
+/** Ways to write a date as one number. */
+const NUMBERINGS = [
+  { name: "a spreadsheet's serial dates", timeOf: (days: number) => Math.round((days - 25_569) * DAY) },
+  { name: "seconds since 1970", timeOf: (count: number) => count * 1e3 },
+  { name: "milliseconds since 1970", timeOf: (count: number) => count },
+  { name: "microseconds since 1970", timeOf: (count: number) => count / 1e3 },
+  { name: "nanoseconds since 1970", timeOf: (count: number) => count / 1e6 },
+  { name: "dates without separators", timeOf: compactTime },
+];
+/** Within these years, no number is a date in two of those ways. */
+const NUMBERED_YEARS = [Date.UTC(1990, 0), Date.UTC(2038, 0)];
+
+/** The way in which all these numbers are dates, if there is one. NaN stands for a missing number. */
+export function numberingOf(numbers: Float64Array): (typeof NUMBERINGS)[number] | undefined {
+  const isLikely = (time: number): boolean => time >= NUMBERED_YEARS[0] && time < NUMBERED_YEARS[1];
+  return NUMBERINGS.find(({ timeOf }) => numbers.every((number) => Number.isNaN(number) || isLikely(timeOf(number))));
+}
+
+function compactTime(digits: number): number {
+  const stamp = stampOf(String(digits));
+  return stamp ? midnightOf(stamp.date, "ymd") + stamp.clock : NaN;
 }
 
 /**
@@ -73,7 +120,7 @@ function midnightAt(year: number, month: number, day: number): number {
   return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : NaN;
 }
 
-const ISO = /^\d{4}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?$/;
+const ISO = /^[1-9]\d{3}-\d\d-\d\d[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?$/;
 const ZERO = 48;
 
 /** As `stampOf`, but five times as fast, for the full ISO 8601 form that most logs use. Gives nothing for others. */
@@ -87,6 +134,7 @@ export function isoStampOf(text: string): Stamp | undefined {
     for (let weight = 100; digit(++position) >= 0 && digit(position) <= 9; weight /= 10)
       clock += digit(position) * weight;
   }
+  if (position === text.length) return { date: text.slice(0, 10), clock, offset: undefined };
   const minutes = position + 1 < text.length ? pair(position + 1) * 60 + pair(position + 4) : 0;
   return { date: text.slice(0, 10), clock, offset: text[position] === "-" ? -minutes : minutes };
 }

@@ -120,6 +120,8 @@ function settleTimes(
   if (sorts && missing > 0) {
     notes.warnings.push({ message: `${counted(missing, "row")} without a time: each stays behind the row before it` });
   }
+  notes.warnings.push(...column.warnings);
+  if (reading.numbering) notes.assumptions.push(`the numbers in ${quoted(column.name)} are ${reading.numbering}`);
   notes.settings.timestamp = column.name;
   if (reading.order) notes.settings["date order"] = others.length > 0 ? choices : reading.order;
   const offsets = gather(reading.offsets, order, new Int16Array(order.length));
