@@ -5,11 +5,11 @@ import { seedFor } from "../base/statistics/seed.js";
 import { counted, quoted } from "../base/wording.js";
 import { DEFAULT_CONFIDENCE } from "../engines/chains/options.js";
 import type { Column } from "../engines/mining/log.js";
-import { Nodes } from "../engines/simulation/diff/behaviour.js";
+import { keyOf, type Link, Nodes } from "../engines/simulation/diff/behaviour.js";
 import { diffLogs, diffWithModel } from "../engines/simulation/diff/compare.js";
 import { activitiesOf, finalStates, pairWithGraph } from "../engines/simulation/diff/reference.js";
 import { opensEachCaseWithReset, type RunLog } from "../engines/simulation/diff/runs.js";
-import { CUT_OFF, RESET } from "../engines/simulation/simulator.js";
+import { RESET } from "../engines/simulation/simulator.js";
 import type { GraphContents } from "../languages/dot/index.js";
 import type { Contents } from "../languages/notation.js";
 import type { Options, Sink } from "../languages/options.js";
@@ -18,7 +18,6 @@ import type { Context } from "../runtime/platform.js";
 import { outcomeOf } from "./diff/outcome.js";
 import { type Host, type Open, reportOn } from "./session.js";
 import { checkOptions } from "./simulation/questions.js";
-import type { Subject } from "./simulation/subject.js";
 import { writeContents } from "./write.js";
 
 export interface DiffOptions extends Options {
@@ -40,7 +39,8 @@ export interface DiffOptions extends Options {
 const STATE_COLUMNS = ["state"];
 const COMPONENT_COLUMNS = ["SCid", "component"];
 const FINAL_STATES = ["Complete"];
-const LEAST_RUNS_SAMPLED = 100;
+/** Fixed, so that the verdict against a searched model is the same each time. */
+const WEIGHING_SEED = 0;
 
 interface Side {
   name: string;
@@ -81,9 +81,9 @@ async function compare(one: Side, other: Side, options: DiffOptions, open: Open,
   const second = await runLogOf(other, options, reference ? finalStates(reference) : FINAL_STATES);
   const alpha = 1 - (options.confidence ?? DEFAULT_CONFIDENCE);
   const sides = { nodeNames: nodes.names, firstName: one.name, second, alpha };
-  const withLog = async (side: Side): Promise<Outcome> => {
+  const withLog = async (side: Side, sampled = false): Promise<Outcome> => {
     const first = await runLogOf(side, options, FINAL_STATES);
-    const outcome = outcomeOf(await diffLogs([first, second], nodes, alpha, context.budget), { ...sides, first });
+    const outcome = outcomeOf(await diffLogs([first, second], nodes, alpha, context.budget), { ...sides, first, sampled });
     const ignored = `${quoted(RESET)} only marks the start of each case in one log, and is ignored`;
     return { ...outcome, assumptions: first.marksStarts === second.marksStarts ? [] : [ignored] };
   };
@@ -96,18 +96,30 @@ async function compare(one: Side, other: Side, options: DiffOptions, open: Open,
 
   const { constantsOf, subjectOf } = await import("./simulation/subjects.js");
   const subject = await subjectOf(one.contents, constantsOf(options.const), options.net, context);
+  const { runsLike, runsToWeigh, sampleOf } = await import("./diff/model-runs.js");
+  const sideOf = async (runs: Input): Promise<Side> => ({
+    name: one.name,
+    contents: await open(runs),
+  });
   if (subject.simulation.kind !== "chain") {
-    const { content, notes } = await sampledLog(subject, second, seedFor(options));
-    return mergeOutcomes([
-      await withLog({ name: one.name, contents: await open({ name: "runs.csv", content }) }),
-      notes,
-    ]);
+    const [seed, { count, steps }] = [seedFor(options), runsLike(second)];
+    const outcome = await withLog(await sideOf(await sampleOf(subject, seed, { count, steps })), true);
+    const assumption = `the first log is ${counted(count, "run")} of the model, of up to ${counted(steps, "step")}`;
+    return mergeOutcomes([outcome, { results: [], assumptions: [assumption], settings: { seed } }]);
   }
   second.marksStarts &&= !subject.simulation.activities.includes(RESET);
   const { followsOf } = await import("../engines/simulation/diff/model-follows.js");
   const model = await followsOf(subject.simulation, nodes, context);
-  const modelDiff = diffWithModel(model, activitiesOf(second, nodes));
-  return outcomeOf([modelDiff], { ...sides, explored: true }, model.incomplete);
+  const log = activitiesOf(second, nodes);
+  const explored = { ...sides, explored: true };
+  const lacks = (edge: Link): boolean => log.departures.has(edge.from) && !log.edges.has(keyOf(edge));
+  if (model.incomplete || !model.edges.some(lacks)) {
+    return outcomeOf([diffWithModel(model, log)], explored, model.incomplete);
+  }
+  const sample = await sampleOf(subject, options.seed ?? WEIGHING_SEED, runsToWeigh(second));
+  const runs = { ...(await runLogOf(await sideOf(sample), {}, [])), marksStarts: false };
+  const outcome = outcomeOf([diffWithModel(model, log, activitiesOf(runs, nodes))], explored);
+  return { ...outcome, assumptions: subject.assumptions };
 }
 
 async function runLogOf({ name, contents }: Side, options: DiffOptions, finals: string[]): Promise<RunLog> {
@@ -129,23 +141,4 @@ async function runLogOf({ name, contents }: Side, options: DiffOptions, finals: 
     marksStarts: opensEachCaseWithReset(log),
     finals: new Set(options.final ?? finals),
   };
-}
-
-/** Runs of a model that cannot be searched: as many as the log has cases, and as long as its longest. */
-async function sampledLog(
-  subject: Subject,
-  { log }: RunLog,
-  seed: number,
-): Promise<{ content: string; notes: Outcome }> {
-  const { LogRecorder } = await import("./simulation/log-recorder.js");
-  const { recordRuns } = await import("./simulation/replay.js");
-  const runs = Math.max(LEAST_RUNS_SAMPLED, log.caseIds.length);
-  const isStep = (activity: number): boolean => ![RESET, CUT_OFF].includes(log.activities[activity]);
-  const steps = log.variants.reduce((longest, { trace }) => Math.max(longest, trace.filter(isStep).length), 1);
-  let content = "";
-  const recorder = new LogRecorder((text) => (content += text), "csv", subject.simulation.kind, []);
-  await recordRuns(subject, { seed, count: runs }, steps, recorder);
-  await recorder.close();
-  const assumption = `the first log is ${counted(runs, "run")} of the model, of up to ${counted(steps, "step")}`;
-  return { content, notes: { results: [], assumptions: [assumption], settings: { seed } } };
 }

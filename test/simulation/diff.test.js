@@ -159,7 +159,7 @@ describe("log against a model", () => {
     async (name) => {
       const log = file("runs.xes", await logOf(example(name), { samples: 100, steps: 150, logFormat: "xes" }));
       const { report } = await compared(log, example(name), { seed: 5 });
-      expect(report.results.find(({ property }) => property === "added-edges").value).toBe(0);
+      expect(statusOf(report)).toBe(0);
       expect(report.results.find(({ property }) => property === "common-edges").value).toBeGreaterThan(3);
     },
   );
@@ -173,6 +173,27 @@ describe("log against a model", () => {
       "impossible rare,(start)",
       "never-sampled rare,up",
     ]);
+  });
+
+  const coin = (chance) =>
+    file(
+      "m.pm",
+      `dtmc module m x : [0..3]; [toss] x=0 -> ${chance}:(x'=1) + 1-${chance}:(x'=2); [heads] x=1 -> (x'=3); [tails] x=2 -> (x'=3); endmodule`,
+    );
+
+  test.each([
+    [0.001, 200, "holds", "never-sampled"],
+    [0.5, 2, "holds", "never-sampled"],
+    [0.5, 200, "violated", "blocked"],
+  ])("an edge of chance %s that %s cases lack: %s", async (chance, cases, ...expected) => {
+    const { verdict, findings } = await compared(csvOf(times(cases, "toss tails deadlock")), coin(chance));
+    expect([verdict, findings[0].code]).toEqual(expected);
+  });
+
+  test("a rare edge that the runs of a SCEL system lack proves nothing", async () => {
+    const system = file("s.scel", "component C { runs put a(1); } start c: C;");
+    const log = csvOf([...times(99, "lput"), "lput lput"]);
+    expect((await compared(log, system, { seed: 1 })).verdict).toBe("unknown");
   });
 
   test("nothing is called impossible unless the whole model was searched", async () => {

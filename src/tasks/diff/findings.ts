@@ -21,6 +21,8 @@ export interface Sides {
   alpha: number;
   /** The first side is a model whose edges were all reached by a search. */
   explored?: boolean;
+  /** The first log stands for a model that cannot be searched. */
+  sampled?: boolean;
 }
 
 type Telling = Pick<CaseFinding, "code" | "message" | "cases">;
@@ -53,7 +55,7 @@ function occurrence({ count, cases }: Usage, runLog: RunLog): Pick<Telling, "mes
 }
 
 // No log can show that something is impossible, but it can show that it has become rarer.
-function tellOneSided(edge: DiffEdge, diff: Diff, { first, second, alpha }: Sides): Telling {
+function tellOneSided(edge: DiffEdge, diff: Diff, { first, second, alpha, sampled }: Sides): Telling {
   const removed = edge.status === "removed";
   const [usage, log] = removed ? [edge.first!, first!] : [edge.second!, second];
   const [having, lacking] = removed ? [diff.first!, diff.second] : [diff.second, diff.first!];
@@ -70,7 +72,8 @@ function tellOneSided(edge: DiffEdge, diff: Diff, { first, second, alpha }: Side
       : chance < alpha
         ? `It is too frequent for the ${there} to have missed it by chance (${pText(chance)})`
         : `The ${there} may never have sampled it (${pText(chance)}); ${grouped(enough)} cases would be likely to show it`;
-  return { code: edge.status, cases, message: `is only in the ${here} log: ${message}. ${judgement}.` };
+  const doubt = sampled && chance >= alpha / diff.edges.length && (removed ? "never-sampled" : "unsettled");
+  return { code: doubt || edge.status, cases, message: `is only in the ${here} log: ${message}. ${judgement}.` };
 }
 
 function tellChange({ from, first, second, pValue }: DiffEdge, diff: Diff): Telling {
@@ -96,18 +99,15 @@ function tellAgainstModel(edge: DiffEdge, diff: Diff, { second, alpha, explored 
   const tries = diff.second.departures.get(edge.from)?.count ?? 0;
   if (tries === 0) return { code: "never-sampled", message: `${possible}, but no case goes on from its source.` };
   const untaken = `${possible}, but none of ${counted(tries, "step")} from its source takes it`;
-  const chance = edge.share === undefined ? 1 : (1 - edge.share) ** tries;
-  if (chance >= alpha / diff.edges.length) {
+  if (edge.pValue! >= alpha) {
     return {
       code: "never-sampled",
       message: `${untaken}; its probability is below ${percent(unseenChance(tries, 2 * alpha))}.`,
     };
   }
-  const cause = "a guard or the initial configuration rules it out";
-  return {
-    code: "blocked",
-    message: `${untaken}. Its weight is too high for that to be chance (${pText(chance)}): ${cause}.`,
-  };
+  const likely = explored ? "Runs of the model take it too often" : "Its weight is too high";
+  const cause = explored ? "" : ": a guard or the initial configuration rules it out";
+  return { code: "blocked", message: `${untaken}. ${likely} for that to be chance (${pText(edge.pValue!)})${cause}.` };
 }
 
 export function stuckFinding({ component, state, after, cases }: Stuck, runLog: RunLog): CaseFinding {

@@ -9,7 +9,6 @@ import { findingOf, type Sides, stuckFinding } from "./findings.js";
 
 const MOST_FINDINGS = 40;
 const MOST_COMPONENTS_DRAWN = 12;
-/** What was never sampled comes last. */
 const ORDER: DiffEdge["status"][] = ["added", "unsettled", "changed", "removed"];
 
 /** `incomplete` says why the model was not searched in full. */
@@ -50,17 +49,22 @@ function verdictOf([whole, ...parts]: Diff[], sides: Sides, incomplete: string |
     ...ORDER.flatMap((status) => withStatus(whole, status)).map((edge) => ({ edge, diff: whole })),
     ...parts.flatMap((diff) => diff.edges.filter(isOwn).map((edge) => ({ edge, diff }))),
   ];
-  const findings = differences.slice(0, MOST_FINDINGS).map(({ edge, diff }) => findingOf(edge, diff, sides));
+  const all = differences.map(({ edge, diff }) => findingOf(edge, diff, sides));
+  const [certain, doubtful] = ["error", "warning"].map((level) => all.filter(({ severity }) => severity === level));
+  const findings = [...certain, ...doubtful].slice(0, MOST_FINDINGS);
   const elements = parts.filter(deviates).map(({ component }) => component!);
-  if (elements.length > 0) {
+  if (elements.length > 0 && certain.length > 0) {
     const message = `Of ${counted(parts.length, "component")}, the differences are in ${listed(elements.map(quoted))}.`;
     findings.unshift({ code: "deviating-components", severity: "error", message, elements });
   }
-  const certain = differences.some(({ edge }) => edge.status !== "unsettled");
+  const unsettled = doubtful.some(({ code }) => code === "unsettled");
+  const reason = incomplete
+    ? `the model was not searched in full: ${incomplete}`
+    : unsettled && certain.length === 0 && "the log has edges that the runs of the model may have missed by chance";
   return {
     property: "same-behaviour",
-    verdict: certain ? "violated" : incomplete ? "unknown" : "holds",
-    ...(incomplete && { reason: `the model was not searched in full: ${incomplete}` }),
+    verdict: certain.length > 0 ? "violated" : reason ? "unknown" : "holds",
+    ...(reason && { reason }),
     method: whole.first ? "Heuristics Miner without thresholds on differences" : "the model's edges against the log's",
     ...(differences.length > MOST_FINDINGS && { details: { differences: differences.length, told: MOST_FINDINGS } }),
     findings,

@@ -4,7 +4,7 @@ import { dependencyGraph } from "../../mining/miners/dependencies.js";
 import type { Budget } from "../../../base/budget.js";
 import { type Allowed, Behaviour, END, keyOf, type Link, Nodes, START, type Usage } from "./behaviour.js";
 import { activityWalks, type Reading, type RunLog, runOf } from "./runs.js";
-import { changePValue, holm } from "./significance.js";
+import { absencePValue, changePValue, holm } from "./significance.js";
 
 /** The thresholds that the paper mines with. They only decide which common edges are drawn faintly. */
 const THRESHOLDS = { dependency: 0.5, loopThreshold: 0.5, relativeToBest: 2 };
@@ -15,9 +15,8 @@ export interface DiffEdge extends Link {
   /** Its use in each side that is a log. */
   first?: Usage;
   second?: Usage;
-  /** For a change in probability, adjusted for the number of tests. */
+  /** For a change in probability, or a model's edge that the log lacks. It is adjusted for the number of tests. */
   pValue?: number;
-  share?: number;
   /** The Heuristics Miner keeps it in neither log. */
   weak?: boolean;
 }
@@ -60,11 +59,15 @@ export async function diffLogs(logs: RunLog[], nodes: Nodes, alpha: number, budg
   return diffs;
 }
 
-export function diffWithModel(model: Allowed, log: Behaviour): Diff {
+/** `runs` of the model tell how likely its edges are, where it has no weights. */
+export function diffWithModel(model: Allowed, log: Behaviour, runs?: Behaviour): Diff {
   const allowed = new Set(model.edges.map(keyOf));
   const edges = model.edges.map((edge): DiffEdge => {
     const second = log.edges.get(keyOf(edge));
-    return { ...edge, second, status: second ? "common" : "removed" };
+    if (second) return { ...linkOf(edge), second, status: "common" };
+    const tries = log.departures.get(edge.from)?.count ?? 0;
+    const chance = runs ? absencePValue(edge, runs, log) : (1 - (edge.share ?? 0)) ** tries;
+    return { ...linkOf(edge), status: "removed", pValue: Math.min(1, chance * model.edges.length) };
   });
   for (const [key, second] of log.edges) {
     if (!allowed.has(key)) edges.push({ ...linkOf(second), second, status: model.incomplete ? "unsettled" : "added" });

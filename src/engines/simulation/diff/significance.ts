@@ -1,6 +1,6 @@
 // Tests of whether two logs differ by more than chance.
 import { welch } from "../estimation/welch.js";
-import type { Departures, Usage } from "./behaviour.js";
+import { type Behaviour, type Departures, keyOf, type Link, type Usage } from "./behaviour.js";
 
 /** Terms below this share of the likeliest outcome add nothing to a sum of probabilities. */
 const NEGLIGIBLE = 1e-300;
@@ -42,6 +42,17 @@ export function changePValue(first: [Usage, Departures], second: [Usage, Departu
   if (left.variance + right.variance > 0) return Math.max(byEvents, welch(left, right, 0.5).pValue);
   // The cases of each log all agree. The chance of that split is the best evidence that whole cases can give.
   return Math.max(byEvents, Math.min(1, 2 * fisherTail(left.count, left.count, 0, right.count)));
+}
+
+/** The chance that one side lacks an edge which is as likely there as in the other, by cases and by events alike. */
+export function absencePValue(edge: Link, having: Behaviour, lacking: Behaviour): number {
+  const usage = having.edges.get(keyOf(edge));
+  const [source, otherSource] = [having, lacking].map(({ departures }) => departures.get(edge.from));
+  if (!usage || !source || !otherSource) return 1;
+  return Math.max(
+    fisherTail(usage.cases.length, having.cases, 0, lacking.cases),
+    fisherTail(usage.count, source.count, 0, otherSource.count),
+  );
 }
 
 /** Holm's adjustment: rejecting where it is below alpha raises any false alarm with a chance below alpha. */
