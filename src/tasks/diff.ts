@@ -83,7 +83,11 @@ async function compare(one: Side, other: Side, options: DiffOptions, open: Open,
   const sides = { nodeNames: nodes.names, firstName: one.name, second, alpha };
   const withLog = async (side: Side, sampled = false): Promise<Outcome> => {
     const first = await runLogOf(side, options, FINAL_STATES);
-    const outcome = outcomeOf(await diffLogs([first, second], nodes, alpha, context.budget), { ...sides, first, sampled });
+    const outcome = outcomeOf(await diffLogs([first, second], nodes, alpha, context.budget), {
+      ...sides,
+      first,
+      sampled,
+    });
     const ignored = `${quoted(RESET)} only marks the start of each case in one log, and is ignored`;
     return { ...outcome, assumptions: first.marksStarts === second.marksStarts ? [] : [ignored] };
   };

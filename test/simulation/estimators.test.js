@@ -43,6 +43,16 @@ describe("transient estimates", () => {
     expect(results.map(({ details }) => details.runs)).toEqual([100, 500]);
   });
 
+  test.each([
+    ["a probability", (random) => Number(random() < 0.8), 0.01],
+    ["a mean just below 1", (random) => 1.9 * random(), 0.0475],
+    ["a mean just above 1", (random) => 2.1 * random(), 0.0525],
+    ["a mean near 0", (random) => random() - 0.5, 0.01],
+  ])("the default width for %s", async (_, draw, width) => {
+    const [low, high] = (await ask(drawn(draw), X)).interval;
+    expect((high - low) / width).toBeCloseTo(0.92, 0.7);
+  });
+
   test("a time limit leaves a wider interval that is marked unknown", async () => {
     const result = await ask(
       drawn((random) => random()),
@@ -75,6 +85,23 @@ describe("steady states", () => {
       (x, random) => 0.9995 * x + 0.0005 * (random() - 0.5),
     );
     expect((await ask(slow, `autoWarmup(${X})`)).value).toBeGreaterThan(20_000);
+  });
+
+  test("a value that stands still at first is not taken for the steady state", async () => {
+    const late = file("m.pm", "dtmc module m x : [0..1]; [] x=0 -> 0.00005:(x'=1) + 0.99995:true; endmodule");
+    for (const method of ["autoBM", "autoRD", "steady"]) {
+      expect((await ask(late, `${method}(${X})`, { delta: 0.2 })).value, method).toBe(1);
+    }
+  });
+
+  test("at the time limit, the diagnosis keeps the interval reached", async () => {
+    const noise = numberProcess(
+      () => 0,
+      (_, random) => random(),
+    );
+    const result = await ask(noise, `steady(${X})`, { delta: 1e-7, timeout: 0.5 });
+    expect(result).toMatchObject({ verdict: "unknown", details: { ergodicity: "not tested" } });
+    expect(result.value).toBeCloseTo(0.5, 1);
   });
 
   test("the diagnosis passes an ergodic model", async () => {

@@ -32,7 +32,7 @@ export function comparisonOf(estimand: Estimand, pair: Estimate[], alpha: number
   }
   const [first, second] = pair.map((estimate) => meanOf(estimate, alpha));
   const { difference, interval, pValue, power } = welch(first, second, alpha);
-  const gap = widthWanted(effect, first.mean);
+  const gap = widthWanted(effect, first.mean, pair[0].binary);
   const shortfall = pair[0].shortfall ?? pair[1].shortfall;
   return {
     property: estimand.property,

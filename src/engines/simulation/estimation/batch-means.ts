@@ -2,6 +2,7 @@
 // cut into equal stretches of time, which double until their means look like independent normal draws.
 import { InputError, LimitReached } from "../../../base/errors.js";
 import { studentHalfWidth } from "../../../base/statistics/intervals.js";
+import type { Moments } from "../../../base/statistics/moments.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Recorder } from "../runs/drive.js";
 import { type Experiment, type Runner, withRunner } from "../runs/runner.js";
@@ -16,6 +17,8 @@ const BATCHES_DROPPED = 4;
 const HIGHEST_CORRELATION = 2.326 / Math.sqrt(BATCHES - BATCHES_DROPPED);
 /** A spread below this share of the mean is rounding. */
 const ROUNDING = 1e-9;
+/** A value that has not moved passes every test, but may just be slow. It is watched for so many of the first batches. */
+const BATCHES_OF_STILLNESS = 2 ** 14;
 
 /** The pilot run, which finds the scale of time, and the long one. */
 export const RUNS_USED = 2;
@@ -38,12 +41,18 @@ export function runLong(job: LongRun, context: Context, recorder?: Recorder): Pr
   return withRunner(job, context, recorder, async (runner) => {
     const entries: LongRunResult["entries"] = job.aims.map(() => ({ estimate: { method: "batch means" } }));
     let open = [...job.aims.keys()];
+    const stillSince = new Map<number, number>();
     try {
       for await (const { means, length, batches } of doublings(runner, job)) {
         open = open.filter((index) => {
-          const estimate = estimateFrom(means[index].slice(BATCHES_DROPPED), batches, job.aims[index].delta, job.alpha);
+          const kept = means[index].slice(BATCHES_DROPPED);
+          const still = isConstant(tallyOf(kept));
+          if (!still) stillSince.delete(index);
+          else if (!stillSince.has(index)) stillSince.set(index, length);
+          if (still && batches < BATCHES_OF_STILLNESS) return true;
+          const estimate = estimateFrom(kept, batches, job.aims[index].delta, job.alpha);
           if (!estimate) return true;
-          const warmUp = entries[index].warmUp ?? length;
+          const warmUp = entries[index].warmUp ?? stillSince.get(index) ?? length;
           entries[index] = { warmUp, estimate: { ...estimate, details: { "warm-up": warmUp, length } } };
           const [low, high] = estimate.interval!;
           return !job.aims[index].warmUpOnly && high - low > widthWanted(job.aims[index].delta, (low + high) / 2);
@@ -85,6 +94,10 @@ async function* doublings(
   }
 }
 
+function isConstant({ count, mean, squares }: Moments): boolean {
+  return Math.sqrt(squares / count) <= ROUNDING * Math.abs(mean);
+}
+
 /** Gives nothing while the means are correlated or not normal. */
 function estimateFrom(
   means: number[],
@@ -94,8 +107,7 @@ function estimateFrom(
 ): Estimate | undefined {
   const { count, mean, squares } = tallyOf(means);
   const products = means.slice(1).reduce((sum, value, index) => sum + (value - mean) * (means[index] - mean), 0);
-  const constant = Math.sqrt(squares / count) <= ROUNDING * Math.abs(mean);
-  const correlation = constant ? 0 : Math.max(0, products / squares);
+  const correlation = isConstant({ count, mean, squares }) ? 0 : Math.max(0, products / squares);
   if (correlation > HIGHEST_CORRELATION || !looksNormal(means, 0.01, widthWanted(delta, mean))) return undefined;
   const moments = { count, mean, squares: (squares * (1 + correlation)) / (1 - correlation) };
   // A run that has not yet met a rare event must not claim to know its frequency.

@@ -62,7 +62,9 @@ async function longRun(study: Study, estimands: Estimand[]): Promise<LongRunResu
 function diagnose(batched: Estimate, deleted: Estimate, delta: number | undefined): Estimate {
   const method = `${batched.method}; ${deleted.method}`;
   const shortfall = batched.shortfall ?? deleted.shortfall;
-  if (!batched.moments || !deleted.moments || (shortfall && !deleted.violation)) return { method, shortfall };
+  if (!batched.moments || !deleted.moments || (shortfall && !deleted.violation)) {
+    return { ...batched, details: { ...batched.details, ergodicity: "not tested" }, shortfall };
+  }
   const [oneRun, manyRuns] = [batched.moments.mean, deleted.moments.mean];
   const details = { ...deleted.details, autoBM: oneRun, autoRD: manyRuns };
   const [[low, high], [otherLow, otherHigh]] = [batched.interval!, deleted.interval!];

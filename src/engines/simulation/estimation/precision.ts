@@ -11,6 +11,8 @@ export interface Estimate {
   method: string;
   /** Absent if there is no value to give. */
   moments?: Moments;
+  /** Every result was 0 or 1. */
+  binary?: boolean;
   interval?: Interval;
   details?: Record<string, number | string | boolean>;
   /** Why it is missing, or less precise than was asked. */
@@ -19,9 +21,9 @@ export interface Estimate {
   violation?: string;
 }
 
-/** The full width that is wanted. By default it is absolute for a value up to 1, such as a probability. */
-export function widthWanted(delta: number | undefined, mean: number): number {
-  return delta ?? (Math.abs(mean) <= 1 ? DEFAULT_DELTA : DEFAULT_RELATIVE_DELTA * Math.abs(mean));
+/** The full width that is wanted. By default it is absolute for results of 0 and 1, and for a mean near 0. */
+export function widthWanted(delta: number | undefined, mean: number, binary = false): number {
+  return delta ?? Math.max(DEFAULT_DELTA, binary ? 0 : DEFAULT_RELATIVE_DELTA * Math.abs(mean));
 }
 
 /** The highest probability that is still plausible for an event which `count` trials never showed. */

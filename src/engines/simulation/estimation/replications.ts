@@ -81,7 +81,7 @@ function runsNeeded({ samples, alpha, deltaOf }: Study, { estimand, tally, viola
   if (tally.failure || violation) return 0;
   if (samples !== undefined) return samples;
   const [low, high] = intervalOf(tally, alpha);
-  const excess = (high - low) / widthWanted(deltaOf(estimand), tally.mean);
+  const excess = (high - low) / widthWanted(deltaOf(estimand), tally.mean, tally.binary);
   // Where the runs all agree, the width falls with their count, and otherwise with its root.
   const growth = MARGIN * (tally.least === tally.greatest ? excess : excess ** 2);
   return excess <= 1 ? 0 : Math.ceil(tally.count * Math.min(MOST_GROWTH, Math.max(LEAST_GROWTH, growth)));
@@ -103,6 +103,7 @@ function estimateOf({ alpha, stepLimit }: Study, tally: Tally, limit: string | u
   return {
     method,
     moments: { count: tally.count, mean, squares: tally.squares },
+    binary: tally.binary,
     interval: intervalOf(tally, alpha),
     details: { runs: tally.count },
     shortfall: limit && `the interval is wider than asked: ${limit}`,

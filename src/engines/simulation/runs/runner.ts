@@ -180,11 +180,12 @@ export class Runner {
     return false;
   }
 
-  // Steps are taken in batches, so a fault may lie some way past the last step that was counted.
+  // Steps are taken in batches, so a fault may lie some way past the last step counted. No seed replays a tabled run.
   private blame(error: unknown): never {
     if (error instanceof LimitReached) throw error;
     // An interrupt also reaches a simulator's process, whose exit is then no fault.
     this.context.budget.check();
+    if (this.experiment.tabled) throw error;
     const { seed = this.kernel.runSeed(), tracker } = this;
     const run = `${this.running.drive ? `after ${counted(tracker.steps, "step")} of` : "in"} the run with seed ${seed}`;
     const steps = tracker.steps + (this.running.drive ? STEPS_AT_ONCE : CHAIN_STEPS_AT_ONCE);
