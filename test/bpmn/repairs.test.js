@@ -35,6 +35,10 @@ describe("the smallest repair comes first, and the written diagram is sound", ()
       ["start s > and g > xor x > task a > and j > end e", "x > task b > j", "g > task c > j"],
       "merge the flows from the task 'a' and the task 'b' into the parallel gateway 'j' with an exclusive gateway",
     ],
+    [
+      ["start s > task a > and j > end e", "boundary t on=timer at=a keeps > j"],
+      "make the parallel gateway 'j' an inclusive gateway",
+    ],
     [["start s > xor m > task a > m"], "add a way out of the loop at the exclusive gateway 'm'"],
     [["start s > task a", "task b > end e"], "add a flow from the task 'a' to the task 'b'"],
     [

@@ -216,19 +216,31 @@ export class TokenGame {
     return Object.keys(state).some((key) => {
       const [kind, id] = key.split(" ");
       if (!TOKENS.includes(kind)) return false;
-      const seen = new Set([kind === "flow" ? this.flows.find((flow) => flow.id === id).target : id]);
-      const inputs = [];
-      for (const each of seen) {
-        const node = this.byId.get(each);
-        if (node === join) continue;
-        inputs.push(...this.outOf(node).filter(({ target }) => target === join.id));
-        for (const { target } of this.outOf(node)) seen.add(target);
-        for (const other of this.nodes)
-          if (other.at === each || (node.on === "link" && other.key === node.key && other.type === "catch"))
-            seen.add(other.id);
-      }
-      return inputs.length > 0 && !inputs.some((flow) => state[`flow ${flow.id}`]);
+      const from = kind === "flow" ? this.flows.find((flow) => flow.id === id).target : id;
+      const isMarked = (flow) => state[`flow ${flow.id}`];
+      const takesToken = ({ keeps, on }) => !keeps || ["error", "cancel", "compensate"].includes(on);
+      return (
+        !this.inputsAhead(from, join, () => true).every(isMarked) &&
+        !this.inputsAhead(from, join, takesToken).some(isMarked)
+      );
     });
+  }
+
+  /** The inputs of a join that lie ahead of a node, by flows, links and the boundary events that count. */
+  inputsAhead(from, join, counts) {
+    const seen = new Set([from]);
+    const inputs = [];
+    for (const each of seen) {
+      const node = this.byId.get(each);
+      if (node === join) continue;
+      inputs.push(...this.outOf(node).filter(({ target }) => target === join.id));
+      for (const { target } of this.outOf(node)) seen.add(target);
+      for (const other of this.nodes) {
+        const isLinked = node.on === "link" && other.key === node.key && other.type === "catch";
+        if (isLinked || (other.at === each && counts(other))) seen.add(other.id);
+      }
+    }
+    return inputs;
   }
 
   // Activities

@@ -19,6 +19,11 @@ describe("one cause is one finding, in the modeller's words", () => {
       "the parallel gateway 'j' waits for both branches, but the boundary event 't' can cancel the task 'b'",
     ],
     [
+      ["start s > task a > and j > end e", "boundary t on=timer at=a keeps > task b > j"],
+      "join-after-choice",
+      "the parallel gateway 'j' waits for both branches, but the boundary event 't' need not occur",
+    ],
+    [
       ["start s > and g > task a > xor m > task c > end e", "g > task b > m"],
       "missing-join",
       "the parallel gateway 'g' starts several branches, but the exclusive gateway 'm' lets each of them through without waiting for the others",
@@ -132,6 +137,30 @@ test("messages may overtake each other, unless they are ordered", async () => {
 
 test("a process that calls itself is checked", async () => {
   expect((await verdictOf(["start s > xor x > call again calls=P > xor m > end e", "x > m"], "sound")).verdict).toBe(
+    "holds",
+  );
+});
+
+test.each([
+  ["its activity", ["start s > task a > or j > end e", "boundary t on=timer at=a keeps > task b > j"]],
+  [
+    "a second one",
+    ["start s > task a > end e", "boundary t on=timer at=a keeps > or j > end f", "boundary u on=timer at=a keeps > j"],
+  ],
+])("an inclusive join after a non-interrupting event waits for %s", async (_, lines) => {
+  const report = await check(bpmn(...lines), { untimed: true });
+  expect(answers(report)).toMatchObject({ sound: "holds", safe: "holds" });
+});
+
+test("a loop that tests before its first run can be skipped", async () => {
+  const lines = [
+    "start s > sub w loop > task a > end e",
+    "boundary b on=error at=w > end f",
+    "w: start i > end x on=error",
+  ];
+  const { content } = bpmn(...lines);
+  expect(answers(await check(content)).sound).toBe("violated");
+  expect(answers(await check(content.replace("<standardLoopCharacteristics", '$& testBefore="true"'))).sound).toBe(
     "holds",
   );
 });

@@ -103,10 +103,11 @@ export class DiagramGraph {
     ];
   }
 
-  /** The nodes from which a token can come to this flow without passing its target. */
-  upstreamOf(flow: SequenceFlow): Set<FlowNode> {
+  /** The nodes from which a token can come to this flow without passing its target, or any node that it `startsAt`. */
+  upstreamOf(flow: SequenceFlow, startsAt?: (node: FlowNode) => boolean): Set<FlowNode> {
     const other = ({ id }: FlowNode): boolean => id !== flow.target;
-    return closure([this.node(flow.source)].filter(other), (node) => this.predecessors(node).filter(other));
+    const before = (node: FlowNode): FlowNode[] => (startsAt?.(node) ? [] : this.predecessors(node).filter(other));
+    return closure([this.node(flow.source)].filter(other), before);
   }
 
   /** Whether the node waits for an event, so that it can decide an event-based gateway. */
@@ -167,7 +168,7 @@ export class DiagramGraph {
 
   /** Whether one token that arrives at the node can become several. */
   forks(node: FlowNode): boolean {
-    if (node.kind === "boundary" && !node.interrupts && !hasTrigger(node, "compensate")) return true;
+    if (startsSideBranch(node)) return true;
     return this.outgoing(node.id).length > 1 && node.kind !== "exclusive" && node.kind !== "event-based";
   }
 
@@ -181,6 +182,11 @@ export class DiagramGraph {
     if (!neighbour) return mention(node);
     return `the ${nounFor(node.kind)} ${useAfter ? "before" : "after"} ${quoted(neighbour.label)}`;
   }
+}
+
+/** Whether the node is a boundary event that adds a token, while its activity keeps its own. */
+export function startsSideBranch(node: FlowNode): boolean {
+  return node.kind === "boundary" && !node.interrupts && !hasTrigger(node, "compensate");
 }
 
 function linkKeyOf({ triggers, container }: FlowNode): string | undefined {

@@ -65,18 +65,30 @@ async function look(
   };
   const asked = [...properties, ...Object.keys(comparisons)];
   const { results, effort = [] } = await checkModel(watched, asked, { mostTurns, reduce: "none" }, context);
+  const work = effort.reduce((sum, { states = 0 }) => sum + states, model.net.transitions.length * WORK_PER_TRANSITION);
+  const summary = summaryOf(results, properties);
+  return { ...summary, deadTasks, faults: summary.faults + deadTasks.size / (model.tasks.length + 1), work };
+}
+
+/** What the user's own check has shown, if that is all there is to know. Its results do not list the dead tasks. */
+export function assessmentFrom(results: Result[], properties: string[]): Assessment | undefined {
+  const own = properties.flatMap((property) => results.find((result) => result.property === property) ?? []);
+  const isSettled = ({ property, verdict }: Result): boolean =>
+    verdict === "holds" || (verdict === "violated" && property !== "no-dead-tasks");
+  return own.length === properties.length && own.every(isSettled) ? summaryOf(own, properties) : undefined;
+}
+
+function summaryOf(results: Result[], properties: string[]): Assessment {
   const own = results.filter(({ property }) => properties.includes(property));
-  const findings = [
-    ...new Map(own.flatMap((result) => result.findings ?? []).map((each) => [each.message, each])).values(),
-  ];
+  const findings = own.flatMap((result) => result.findings ?? []);
   const failing = own.filter(({ verdict }) => verdict !== "holds");
   return {
     results: new Map(results.map((result) => [result.property, result])),
-    findings,
-    deadTasks,
+    findings: [...new Map(findings.map((each) => [each.message, each])).values()],
+    deadTasks: new Set(),
     isSound: !failing.some(({ property }) => SOUNDNESS.includes(property)),
-    faults: failing.length + deadTasks.size / (model.tasks.length + 1),
-    work: effort.reduce((sum, { states = 0 }) => sum + states, model.net.transitions.length * WORK_PER_TRANSITION),
+    faults: failing.length,
+    work: 0,
   };
 }
 

@@ -3,7 +3,7 @@ import { InputError, LimitReached } from "../../base/errors.js";
 import type { Finding, Repair, Result } from "../../base/report.js";
 import type { NetModel } from "../../engines/nets/model.js";
 import type { Context } from "../../runtime/platform.js";
-import { type Assessment, assess, isNoWorse, removes, SOUNDNESS } from "./assessment.js";
+import { type Assessment, assess, assessmentFrom, isNoWorse, removes, SOUNDNESS } from "./assessment.js";
 
 type AnyEdit = Repair["edits"][number];
 
@@ -47,7 +47,7 @@ export async function addRepairs<Model, Edit extends AnyEdit>(
   const violated = results.filter(({ property, verdict }) => verdict === "violated" && symptoms.includes(property));
   if (violated.length === 0) return undefined;
   const search = new RepairSearch(repairer, properties, context);
-  const { original, proved } = await search.run(model);
+  const { original, proved } = await search.run(model, assessmentFrom(results, properties));
   if (!original) return undefined;
   const offered = new Set<Attempt<Model, Edit>>();
   for (const { property, findings = [] } of violated) {
@@ -99,10 +99,10 @@ class RepairSearch<Model, Edit extends AnyEdit> {
     private readonly context: Context,
   ) {}
 
-  async run(model: Model): Promise<{ original?: Assessment; proved: Attempt<Model, Edit>[] }> {
+  async run(model: Model, known?: Assessment): Promise<{ original?: Assessment; proved: Attempt<Model, Edit>[] }> {
     this.context.budget.restartClock();
     try {
-      this.original = await this.assess(model);
+      this.original = known ?? (await this.assess(model));
       this.agenda.push({ model, changes: [], assessment: this.original });
       while (this.agenda.length > 0 && this.cures === 0 && !this.isSpent) await this.extend(this.agenda.shift()!);
     } catch (error) {

@@ -3,7 +3,7 @@ import type { Finding } from "../../../base/report.js";
 import { listed } from "../../../base/wording.js";
 import type { Firing, Marking, Run } from "../../../engines/nets/net.js";
 import type { FlowNode } from "../diagram.js";
-import { closure, type DiagramGraph } from "../graph.js";
+import { closure, type DiagramGraph, startsSideBranch } from "../graph.js";
 import type { Lowered } from "../lower/lowered.js";
 import { findingAt, holdersOf, markedFlows, nodesOf } from "./finding.js";
 
@@ -158,6 +158,12 @@ function explainStarving(lowered: Lowered, wait: Wait, run: Run): Finding {
   }
   if (node.kind !== "parallel")
     return findingAt("message-never-sent", `${waiting}, but no more is sent`, [node, ...needs]);
+  const optional = upstream.find((each) => startsSideBranch(each) && !passed.has(each));
+  if (optional)
+    return findingAt("join-after-choice", `${waiting}, but ${graph.describe(optional)} need not occur`, [
+      node,
+      optional,
+    ]);
   return findingAt(
     "unbalanced-join",
     `${waiting}, but some deliver more tokens than the one from ${graph.describe(needs[0])}`,

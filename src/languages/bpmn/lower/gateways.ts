@@ -1,6 +1,7 @@
-import { anyOf, type Expression, not } from "../../../base/expression.js";
+import { allOf, anyOf, type Expression, not } from "../../../base/expression.js";
 import { marked } from "../../../engines/nets/conditions.js";
 import { type FlowNode, mention, type SequenceFlow } from "../diagram.js";
+import { startsSideBranch } from "../graph.js";
 import { arrivals, inputPlaces, onto, ontoSome } from "./flows.js";
 import { isToken } from "./lowered.js";
 import { sending } from "./messages.js";
@@ -52,24 +53,30 @@ function splits(scope: Scope, gateway: FlowNode): Ways {
 }
 
 /**
- * BPMN 2.0, table 13.3: every token that can reach an empty input can also reach a marked one. So a token holds the
- * gateway up exactly if all the inputs that it can reach are empty. Places that reach the same inputs share a clause.
+ * BPMN 2.0, table 13.3: a token that can reach an empty input holds the gateway up, unless it can also reach a marked one.
+ * A non-interrupting boundary event may fill an empty input, but is no way to a marked one: the token stays behind.
  */
 function inclusiveJoinGuards(scope: Scope, inputs: readonly SequenceFlow[]): Expression[] {
   const { graph, builder } = scope;
-  const feeds = inputs.map((flow) => ({ place: scope.place(flow, "flow"), upstream: graph.upstreamOf(flow) }));
-  const clauses = new Map<string, { reached: number[]; places: number[] }>();
+  const inputsFrom = (startsAt?: typeof startsSideBranch): ((position: FlowNode) => number[]) => {
+    const feeds = inputs.map((flow) => ({ place: scope.place(flow, "flow"), from: graph.upstreamOf(flow, startsAt) }));
+    return (position) => feeds.filter(({ from }) => from.has(position)).map(({ place }) => place);
+  };
+  const [filledFrom, reachedFrom] = [inputsFrom(), inputsFrom(startsSideBranch)];
+  // Places that lead to the same inputs share a clause.
+  const clauses = new Map<string, { filled: number[]; reached: number[]; places: number[] }>();
   for (const place of scope.places) {
     const { kind, element } = builder.placeRoles[place];
     if (!isToken(kind)) continue;
     const position = graph.node(kind === "flow" ? graph.flows.get(element)!.target : element);
-    const reached = feeds.filter(({ upstream }) => upstream.has(position)).map((feed) => feed.place);
-    if (reached.length === 0 || reached.length === inputs.length) continue;
-    const clause = clauses.get(String(reached)) ?? { reached, places: [] };
-    clause.places.push(place);
-    clauses.set(String(reached), clause);
+    const [filled, reached] = [filledFrom(position), reachedFrom(position)];
+    if (filled.length === 0 || reached.length === inputs.length) continue;
+    const key = `${filled.join()} ${reached.join()}`;
+    if (!clauses.has(key)) clauses.set(key, { filled, reached, places: [] });
+    clauses.get(key)!.places.push(place);
   }
-  return Array.from(clauses.values(), ({ reached, places }) =>
-    anyOf([...reached.map(marked), not(anyOf(places.map(marked)))]),
-  );
+  return Array.from(clauses.values(), ({ filled, reached, places }) => {
+    const excuse = reached.length > 0 ? anyOf(reached.map(marked)) : allOf(filled.map(marked));
+    return anyOf([excuse, not(anyOf(places.map(marked)))]);
+  });
 }

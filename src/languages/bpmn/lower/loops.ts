@@ -25,8 +25,11 @@ export function communicates(graph: DiagramGraph, activity: FlowNode): boolean {
 const showsInFormulas = ({ graph, builder }: Scope, activity: FlowNode): boolean =>
   builder.options.observed === true && graph.bodyOf(activity) !== undefined;
 
+/** Whether the marker must be lowered. Otherwise one run stands for any number. */
 export function repeats(scope: Scope, activity: FlowNode): boolean {
   if (activity.loop === undefined) return false;
+  // Content that cannot complete may still be skipped.
+  if (activity.loop.skippable && scope.graph.bodyOf(activity) !== undefined) return true;
   return (
     scope.builder.options.everyLoop === true || showsInFormulas(scope, activity) || communicates(scope.graph, activity)
   );
