@@ -18,7 +18,7 @@ enum Status {
   Covered,
 }
 
-/** The host reads the first four fields. */
+/** The host reads the first five fields. */
 @unmanaged
 export class Node {
   number: u32;

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { check } from "../../src/entries/node.js";
-import { spanInWords } from "../../src/languages/bpmn/timed/times.js";
+import { spanInWords } from "../../src/languages/bpmn/timed/labels.js";
 import { diagrams } from "../bpmn/random-diagrams.js";
 import { bpmn, xmlOf } from "../bpmn/sketch.js";
 import { answers, example } from "../support/product.js";
@@ -26,6 +26,10 @@ describe("times", () => {
     ["Every 5 min. w/o pickup", 300],
     ["14 days deadline", 1_209_600],
     ["1,5 Stunden", 5400],
+    ["Timeout (7 days)", 604_800],
+    ["Send a reminder after two days", 172_800],
+    ["Frist von 2 Tagen abgelaufen", 172_800],
+    ["Wait 5 minutes for pickup", 300],
     ["one week", 604_800],
     ["1 hour 30 min", 5400],
     ["2-3 days", 172_800, 259_200],
@@ -43,6 +47,27 @@ describe("times", () => {
     "5 min, then 2 days",
     "once a day",
     "twenty-one days",
+    "seventy two hours",
+    "two or three days",
+    "between 2 and 3 days",
+    "1 000 hours",
+    "1h30",
+    "3 x 5 min",
+    "a second reminder",
+    "3D print",
+    "more than 2 days",
+    "> 30 sec",
+    "ca. 5 min",
+    "frühestens nach 5 Tagen",
+    "until 18h",
+    "2 days in advance",
+    "24h vorher",
+    "5 days after invoice date",
+    "5 days (working)",
+    "T-2 days",
+    "2 jours et 3 h",
+    "5 minutes avant le départ",
+    "5 min antes",
   ])("are not guessed from %s", (label) => expect(spanInWords(label)).toBeUndefined());
 
   it("come from an option, else an ISO value, else the label", async () => {

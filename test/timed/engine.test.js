@@ -66,6 +66,20 @@ describe("the zone engine agrees with the region graph", { timeout: 60_000 }, ()
       else expect(verdict).toBe(verdictOf(!regions.canStayAsTimePasses([regions.initial], p)));
     }));
 
+  it("on fair runs, where it gives a verdict", async () => {
+    const verdicts = [];
+    await forRandomNetworks(async (network, xml, p, q, [P, Q]) => {
+      const regions = new Regions(network);
+      const starts = [[regions.initial], regions.reachable.filter((state) => holds(p, state))];
+      const found = await results(xml, [`A<> ${Q}`, `${P} --> ${Q}`], { fair: true });
+      found.forEach(({ verdict }, index) => {
+        verdicts.push(verdict);
+        expect(["unknown", verdictOf(!regions.canStayFairly(starts[index], { not: q }))]).toContain(verdict);
+      });
+    });
+    expect(verdicts.filter((verdict) => verdict === "unknown").length).toBeLessThan(verdicts.length / 20);
+  });
+
   it("and its witnesses can be followed at their times", () =>
     forRandomNetworks(async (network, xml, p, q, [P, Q]) => {
       for (const { witness } of await results(xml, [`E<> ${P} && !(${Q})`, `E<> ${P} && !(${Q}) && deadlock`])) {
@@ -156,6 +170,33 @@ describe("loops", () => {
   it("refute liveness unless runs are fair", async () => {
     await expectVerdicts(rework("x >= 1", "x = 0"), { "A<> P.done": false }, { zeno: "ignore" });
     await expectVerdicts(rework("x >= 1", "x = 0"), { "A<> P.done": true, "A<>[<=100] P.done": false }, { fair: true });
+  });
+
+  it.each(["count", "ignore"])("are not left by a step that an earlier delay rules out (zeno %s)", async (zeno) => {
+    // The first delay fixes y - x for good, and only a difference of 0 lets the loop end.
+    const locations = [["start", "y <= 1"], ["work", "x <= 2 && y <= 2"], ["done"]];
+    const edges = [
+      ["start", "work", { assignment: "x = 0" }],
+      ["work", "work", { guard: "x == 2", assignment: "x = 0" }],
+      ["work", "work", { guard: "y == 2", assignment: "y = 0" }],
+      ["work", "done", { guard: "x == 1 && y == 1" }],
+    ];
+    const xml = uppaal({ declaration: "clock x, y;", templates: { P: { locations, edges } } });
+    const [{ verdict }] = await results(xml, ["A<> P.done"], { fair: true, zeno });
+    expect(["violated", "unknown"]).toContain(verdict);
+  });
+
+  it("are not left by a step that each lap may come too late for", async () => {
+    const locations = [["work", "x <= 2"], ["review", "", "urgent"], ["done"]];
+    const edges = [
+      ["work", "review", { guard: "x >= 1" }],
+      ["review", "work", { assignment: "x = 0" }],
+      ["review", "done", { guard: "x < 2" }],
+    ];
+    const xml = uppaal({ declaration: "clock x;", templates: { P: { locations, edges } } });
+    expect(await results(xml, ["A<> P.done"], { fair: true })).toMatchObject([
+      { verdict: "unknown", reason: expect.stringContaining("only at some clock values") },
+    ]);
   });
 
   it("in which no time passes count only if Zeno runs do", async () => {

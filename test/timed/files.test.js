@@ -22,6 +22,18 @@ describe("UPPAAL files", () => {
     expect(Object.values(answers(await check(desk, { properties })))).toEqual(["violated", "holds"]);
   });
 
+  it("have their statistical queries left out, unless one is asked for", async () => {
+    const statistical = "Pr[<=10](<> P.after)";
+    const queries = ["simulate [<=10] {P.after}", "E<> P.after", statistical]
+      .map((formula) => `<query><formula><![CDATA[${formula}]]></formula></query>`)
+      .join("");
+    const xml = oneStep("").replace("</nta>", `<queries>${queries}</queries></nta>`);
+    const report = await check(xml);
+    expect(answers(report)).toEqual({ "E<> P.after": "holds" });
+    expect(report.warnings).toMatchObject(new Array(2).fill({ message: expect.stringContaining("left out"), line: 1 }));
+    expect(await ask(xml, statistical)).toContain("not supported");
+  });
+
   it("keep their verdicts when they are written out", async () => {
     for (const to of ["uppaal", "tchecker"])
       expect(await ask(await converted(desk, to), "sup{Caller_0_Holding}: Caller_0_waited")).toBe(10);

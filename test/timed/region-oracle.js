@@ -25,6 +25,8 @@ export function holds(condition, state) {
   );
 }
 
+const keyOf = ({ key }) => key;
+
 function closure(starts, next) {
   const states = new Map(starts.map((state) => [state.key, state]));
   for (const state of states.values()) for (const target of next(state)) states.set(target.key, target);
@@ -67,7 +69,7 @@ export class Regions {
           ({ from, guard, needs = state.flag }) =>
             from === state.at[process] && needs === state.flag && holds({ and: guard }, state),
         )
-        .map((edge) => ({ ...edge, process })),
+        .map((edge) => ({ ...edge, process, name: `${process} ${edges.indexOf(edge)}` })),
     );
     return offers.flat().flatMap((edge) => {
       if (!edge.sync?.endsWith("!")) return edge.sync ? [] : [[edge]];
@@ -77,6 +79,10 @@ export class Regions {
   }
 
   actions(state) {
+    return this.steps(state).map(({ target }) => target);
+  }
+
+  steps(state) {
     const committed = this.places(state).map(({ kind }) => kind === "committed");
     const allowed = this.moves(state).filter(
       (move) => !committed.includes(true) || move.some(({ process }) => committed[process]),
@@ -84,13 +90,11 @@ export class Regions {
     return allowed.flatMap((move) => {
       const at = state.at.map((location, process) => move.find((edge) => edge.process === process)?.to ?? location);
       const flag = move.reduce((value, { sets }) => sets ?? value, state.flag);
-      return (
-        this.state(
-          at,
-          flag,
-          state.clocks.map((value, clock) => move.reduce((last, { resets }) => resets[clock] ?? last, value)),
-        ) ?? []
+      const clocks = state.clocks.map((value, clock) =>
+        move.reduce((last, { resets }) => resets[clock] ?? last, value),
       );
+      const target = this.state(at, flag, clocks);
+      return target ? [{ target, edges: move.map(({ name }) => name) }] : [];
     });
   }
 
@@ -160,6 +164,35 @@ export class Regions {
         ticksAgain,
       ).length > 0
     );
+  }
+
+  /** As `canStay`, but the run must take each edge that, again and again, it can take now or after a delay. */
+  canStayFairly(starts, condition) {
+    const states = this.within(starts, condition);
+    const kept = (all) => all.filter((state) => holds(condition, state));
+    const waits = (state) => closure([state], (each) => kept(this.delayed(each)));
+    const possible = (state) => waits(state).flatMap((each) => this.steps(each).flatMap(({ edges }) => edges));
+    const arcs = new Map(
+      states.map((state) => [
+        state.key,
+        [...this.steps(state), ...this.delayed(state).map((target) => ({ target, edges: [] }))],
+      ]),
+    );
+    const hasFairCycle = (candidates) => {
+      const left = new Set(candidates.map(({ key }) => key));
+      const inside = ({ key }) => arcs.get(key).filter(({ target }) => left.has(target.key));
+      const after = (state) => inside(state).map(({ target }) => target);
+      const future = new Map(candidates.map((each) => [each.key, new Set(closure(after(each), after).map(keyOf))]));
+      return candidates.some((root) => {
+        const part = candidates.filter(({ key }) => future.get(root.key).has(key) && future.get(key).has(root.key));
+        if (part[0] !== root) return false;
+        const own = part.flatMap(inside).filter(({ target }) => future.get(target.key).has(root.key));
+        const taken = new Set(own.flatMap(({ edges }) => edges));
+        const fair = part.filter((state) => possible(state).every((edge) => taken.has(edge)));
+        return fair.length === part.length || hasFairCycle(fair);
+      });
+    };
+    return states.some(({ key }) => arcs.get(key).length === 0) || hasFairCycle(states);
   }
 
   canStayBeyond(starts, condition, time) {

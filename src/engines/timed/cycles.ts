@@ -1,41 +1,33 @@
 // Cycles in the recorded zone graph. Each is the trace of an infinite run (Tripakis, 2009; Li, 2009).
-import type { Edge } from "./network.js";
+import { type Choice, choicesOf, type Obligations } from "./fairness.js";
 import { isTick } from "./observer.js";
 import type { Search } from "./search.js";
 
 export interface CycleDemands {
-  /** The cycle takes every choice that is open in one of its nodes. */
-  fair?: boolean;
+  obligations?: Obligations;
   ticks?: boolean;
   nodes?: Set<number>;
   usable?: (arc: number) => boolean;
 }
 
-type Choice = string | Edge;
-
 /** The arcs of a cycle, if there is one. Fairness is met by refining components (Emerson and Lei, 1987). */
 export function findCycle(search: Search, demands: CycleDemands): number[] | undefined {
   const { graph } = search;
-  const { fair, ticks, nodes = new Set(graph.addresses.keys()), usable = () => true } = demands;
-  const choicesOf = (arc: number): Choice[] => (fair ? modelChoices(search, arc) : []);
+  const { obligations, ticks, nodes = new Set(graph.addresses.keys()), usable = () => true } = demands;
+  const made = (arc: number): Choice[] => (obligations ? choicesOf(search, arc) : []);
   const pending = [nodes];
   for (const candidates of pending) {
     for (const component of graph.components(candidates, usable)) {
       const inside = (arc: number): boolean => component.has(graph.targets[arc]) && usable(arc);
       const arcs = [...component].flatMap((node) => graph.arcsFrom(node).filter(inside));
       if (ticks && !arcs.some((arc) => isTick(search, arc))) continue;
-      const taken = new Set(arcs.flatMap(choicesOf));
-      const isFair = (node: number): boolean =>
-        graph
-          .arcsFrom(node)
-          .flatMap(choicesOf)
-          .every((choice) => taken.has(choice));
-      const fairNodes = [...component].filter(isFair);
+      const taken = new Set(arcs.flatMap(made));
+      const fairNodes = [...component].filter((node) => (obligations?.(node) ?? []).every((each) => taken.has(each)));
       if (fairNodes.length < component.size) {
         pending.push(new Set(fairNodes));
         continue;
       }
-      const wanted = Array.from(taken, (choice) => (arc: number) => choicesOf(arc).includes(choice));
+      const wanted = Array.from(taken, (choice) => (arc: number) => made(arc).includes(choice));
       return tour(search, component, inside, ticks ? [(arc) => isTick(search, arc), ...wanted] : wanted);
     }
   }
@@ -50,14 +42,6 @@ export function findTimeTrap(search: Search): number[] | undefined {
     if ([...component].every((node) => graph.arcsFrom(node).every(stays))) return tour(search, component, stays, []);
   }
   return undefined;
-}
-
-function modelChoices(search: Search, arc: number): Choice[] {
-  if (isTick(search, arc)) return [];
-  return search.graph.edgesOf(arc).flatMap((number) => {
-    const { edge } = search.plan.edges[number];
-    return edge ? [edge.choice ?? edge] : [];
-  });
 }
 
 // A cycle through the component's oldest node that takes an arc of each wanted kind.

@@ -1,13 +1,14 @@
 // Seeks runs that avoid a condition for ever, or for too long: the counterexamples to `A<>` and `-->`.
-import { InputError } from "../../base/errors.js";
+import { InputError, LimitReached } from "../../base/errors.js";
 import { allOf, binary, type Expression, not, type TimeBound } from "../../base/expression.js";
 import { asksDeadlock, readsClock } from "./clauses.js";
 import { findCycle, findTimeTrap } from "./cycles.js";
+import { possibleInEveryState, possibleInSomeState } from "./fairness.js";
 import type { Network } from "./network.js";
 import { observe } from "./observer.js";
 import type { Inquiry } from "./plan.js";
 import { runAround, runToGoal, type TimedRun } from "./runs.js";
-import { type Session, withSearch } from "./search.js";
+import { type Search, type Session, withSearch } from "./search.js";
 
 /** After `premise`, or from the start if there is none, `goal` must come. */
 export interface Response {
@@ -30,31 +31,37 @@ export interface Avoidance {
   ignoredZeno?: boolean;
 }
 
+const UNDECIDED = "a loop can be left only at some clock values, so fairness may not force a run out of it";
+
 /** A maximal run on which the goal does not come. */
 export async function avoidForEver(response: Response, kinds: RunKinds, session: Session): Promise<Avoidance> {
   const { fair, countsZeno, breadthFirst } = kinds;
   const plain = inquiryFor(response, false);
   // A fair run waits for ever only where nothing more can happen, which is a deadlock.
   const ending = { where: plain.exact!, idles: !fair };
-  const first = await withSearch(
-    { ...plain, ending, keeps: "bisimulation", breadthFirst },
-    session,
-    (search): Avoidance => {
-      if (search.found) return { run: runToGoal(search)!, how: "ends" };
-      const cycle = findCycle(search, { fair });
-      if (cycle) return { run: runAround(search, cycle), how: "loops" };
-      search.demandComplete();
-      return {};
-    },
+  const first = await withSearch({ ...plain, ending, keeps: "bisimulation", breadthFirst }, session, (search) =>
+    search.found ? { run: runToGoal(search)!, how: "ends" as const } : findLoop(search, fair, false),
   );
-  if (first.how !== "loops" || countsZeno) return first;
-  return withSearch(inquiryFor(response, true), session, (search): Avoidance => {
-    const cycle = findCycle(search, { fair, ticks: true });
-    if (cycle) return { run: runAround(search, cycle), how: "loops" };
-    search.demandComplete();
+  if (first === undefined) return {};
+  if (first !== "undecided" && (first.how === "ends" || countsZeno)) return first;
+  if (countsZeno) throw new LimitReached("size", UNDECIDED);
+  // Coarser zones would hold states that allow fewer steps, and so spoil a proof by fairness.
+  const keeps = fair ? "bisimulation" : "reachability";
+  return withSearch({ ...inquiryFor(response, true), keeps }, session, (search): Avoidance => {
+    const loop = findLoop(search, fair, true);
+    if (loop && loop !== "undecided") return loop;
     const trap = findTimeTrap(search);
-    return trap ? { run: runAround(search, trap), how: "stops time" } : { ignoredZeno: true };
+    if (trap) return { run: runAround(search, trap), how: "stops time" };
+    if (loop) throw new LimitReached("size", UNDECIDED);
+    return { ignoredZeno: first !== "undecided" };
   });
+}
+
+function findLoop(search: Search, fair: boolean, ticks: boolean): Avoidance | "undecided" | undefined {
+  const cycle = findCycle(search, { ticks, obligations: fair ? possibleInSomeState(search) : undefined });
+  if (cycle) return { run: runAround(search, cycle), how: "loops" };
+  search.demandComplete();
+  return fair && findCycle(search, { ticks, obligations: possibleInEveryState(search) }) ? "undecided" : undefined;
 }
 
 /** The question whether the goal can stay away beyond a deadline, as one of reachability. */

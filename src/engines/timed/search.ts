@@ -55,10 +55,11 @@ export interface Arrival {
   delays: boolean;
 }
 
+export const AT_THRESHOLD = 1;
 export const TOO_MANY_ZONES = "it takes a long search, which -p asks for";
 
 const OUTCOME = { more: 0, done: 1, overflow: 2 };
-const NODE_FIELD = { number: 0, parent: 1, ordinal: 2 };
+const NODE_FIELD = { number: 0, parent: 1, ordinal: 2, zone: 4 };
 const MOST_INITIAL_STATES = 100_000;
 const MILLISECONDS_A_SLICE = 4;
 /** Slices of a fixed size make a limit on zones fall the same way on every machine. */
@@ -199,6 +200,29 @@ export class Search {
     this.onMove = () => void moves.push(this.arrival());
     this.kernel.replayMoves(node);
     return moves;
+  }
+
+  /** The bound on clock `left` minus clock `right` in a node's zone. */
+  boundIn(node: number, left: number, right: number): number {
+    return this.kernel.entryOf(this.field(node, NODE_FIELD.zone), left, right);
+  }
+
+  /** An invariant in two parts: that of the locations, and the sides of the thresholds. */
+  ownAndSides({ invariant, values }: Arrival): [own: Difference[], sides: Difference[]] {
+    const sides = this.plan.thresholds.reduce(
+      (count, each) => count + (values[each.variable] === AT_THRESHOLD ? 2 : 1),
+      0,
+    );
+    return [invariant.slice(0, invariant.length - sides), invariant.slice(invariant.length - sides)];
+  }
+
+  /** What must hold before a move sets its clocks, for some bounds to hold afterwards. */
+  beforeSettings({ values }: Arrival, after: Difference[]): Difference[] {
+    const valueOf = (clock: number): number => (clock === 0 ? -1 : values[this.plan.clocks[clock - 1]]);
+    return after.map(([left, right, bound]) => {
+      const shift = 2 * Math.max(valueOf(right), 0) - 2 * Math.max(valueOf(left), 0);
+      return [valueOf(left) < 0 ? left : 0, valueOf(right) < 0 ? right : 0, bound + shift];
+    });
   }
 
   /** Zones that together hold the valuations of a node that meet a goal. */

@@ -4,10 +4,9 @@ import { allOf, binary, bool, type Expression, int, variable } from "../../base/
 import { grouped } from "../../base/wording.js";
 import type { TimedSystem } from "./model.js";
 import { addClock, addCounter, assign, type Edge, emptyNetwork, type Location, type Network } from "./network.js";
-import { type Arrival, type Difference, type Search, type Session, withSearch } from "./search.js";
+import { type Arrival, AT_THRESHOLD, type Difference, type Search, type Session, withSearch } from "./search.js";
 
 const MOST_LOCATIONS = 20_000;
-const AT_THRESHOLD = 1;
 
 export interface Unfolded {
   /** Its clocks come first, and the variable of its one automaton last. */
@@ -61,7 +60,7 @@ class Unfolding {
     const { variables } = this.search.plan.network;
     const key = state.values.filter((_, index) => variables[index].kind === "state").join();
     if (!this.numbers.has(key)) {
-      const [own, sides] = this.split(state);
+      const [own, sides] = this.search.ownAndSides(state);
       const ceilings = sides
         .filter(([, right]) => right === 0)
         .map(([left, right, bound]): Difference => [left, right, bound | 1]);
@@ -79,14 +78,10 @@ class Unfolding {
   private addEdge(source: Arrival, move: Arrival): void {
     const [from, to] = [this.locationOf(source), this.locationOf(move)];
     const settings = this.search.plan.clocks.map((clock) => move.values[clock]);
-    const valueOf = (clock: number): number => (clock === 0 ? -1 : settings[clock - 1]);
-    const targetSides = this.split(move)[1].map(([left, right, bound]): Difference => {
-      const shift = 2 * Math.max(valueOf(right), 0) - 2 * Math.max(valueOf(left), 0);
-      return [valueOf(left) < 0 ? left : 0, valueOf(right) < 0 ? right : 0, bound + shift];
-    });
+    const targetSides = this.search.beforeSettings(move, this.search.ownAndSides(move)[1]);
     const crosses = move.edges.length === 0;
     const differences = !crosses
-      ? [...move.guard, ...this.split(source)[1], ...targetSides]
+      ? [...move.guard, ...this.search.ownAndSides(source)[1], ...targetSides]
       : this.isAtThreshold(source)
         ? this.roomToDelay(source)
         : targetSides;
@@ -102,21 +97,13 @@ class Unfolding {
   }
 
   private roomToDelay(state: Arrival): Difference[] {
-    return this.split(state)[0].flatMap(([left, right, bound]): Difference[] =>
-      right === 0 ? [[left, right, bound & ~1]] : [],
-    );
+    return this.search
+      .ownAndSides(state)[0]
+      .flatMap(([left, right, bound]): Difference[] => (right === 0 ? [[left, right, bound & ~1]] : []));
   }
 
   private isAtThreshold({ values }: Arrival): boolean {
     return this.search.plan.thresholds.some((each) => each.right < 0 && values[each.variable] === AT_THRESHOLD);
-  }
-
-  private split({ invariant, values }: Arrival): [own: Difference[], sides: Difference[]] {
-    const sides = this.search.plan.thresholds.reduce(
-      (count, each) => count + (values[each.variable] === AT_THRESHOLD ? 2 : 1),
-      0,
-    );
-    return [invariant.slice(0, invariant.length - sides), invariant.slice(invariant.length - sides)];
   }
 
   private condition(differences: Difference[]): Expression | undefined {

@@ -3,7 +3,7 @@ import { InputError } from "../../base/errors.js";
 import type { Expression } from "../../base/expression.js";
 import { parseWith } from "../parse.js";
 
-const STATISTICAL_OR_GAME =
+export const STATISTICAL_OR_GAME =
   /^\s*(simulate\s*[\d[]|Pr\s*[[(]|E\s*\[[^\]]*;|control\w*\s*[:(]|strategy\s+\w+\s*=|(min|max)E\s*\()/;
 
 /** Parses a TCTL formula, such as `E<> p`, into a query around a temporal node. Its names are left unresolved. */

@@ -1,6 +1,8 @@
 import { InputError } from "../../base/errors.js";
+import { quoted } from "../../base/wording.js";
 import { NO_DEADLOCK, timedContents } from "../automata/contents.js";
 import type { NotationModule } from "../notation.js";
+import { STATISTICAL_OR_GAME } from "../properties/formula.js";
 import { propertyLines } from "../properties/lines.js";
 import { readXml } from "../xml/read.js";
 import { lowerSystem } from "./system.js";
@@ -16,11 +18,15 @@ export const read: NotationModule["read"] = async (source) => {
   }
   const system = lowerSystem(root);
   const queries = (root.child("queries")?.childrenNamed("query") ?? [])
-    .map((query) => propertyLines(query.child("formula")?.text ?? "").join(" "))
-    .filter((formula) => formula !== "");
+    .map((query) => ({ formula: propertyLines(query.child("formula")?.text ?? "").join(" "), at: query.at }))
+    .filter(({ formula }) => formula !== "");
+  const usual = queries.map(({ formula }) => formula).filter((formula) => !STATISTICAL_OR_GAME.test(formula));
+  const warnings = queries
+    .filter(({ formula }) => STATISTICAL_OR_GAME.test(formula))
+    .map(({ formula, at }) => ({ message: `left out the statistical or game query ${quoted(formula)}`, ...at }));
   return timedContents(
-    { usual: queries.length > 0 ? queries : [NO_DEADLOCK], system: () => Promise.resolve(system) },
-    {},
+    { usual: usual.length > 0 ? usual : [NO_DEADLOCK], system: () => Promise.resolve(system) },
+    { warnings },
   );
 };
 

@@ -3,11 +3,12 @@ import { InputError } from "../../../base/errors.js";
 import type { Problem } from "../../../base/report.js";
 import { quoted } from "../../../base/wording.js";
 import type { TimedOptions } from "../../../engines/timed/options.js";
-import { amountOf, givenSpans, isoSeconds, parseSpan, secondsIn, type Span, UNKNOWN } from "../../automata/times.js";
+import { givenSpans, isoSeconds, parseSpan, type Span, UNKNOWN } from "../../automata/times.js";
 import type { Tag } from "../../xml/outline.js";
 import { type Diagram, type FlowNode, hasTrigger, isActivity, mention } from "../diagram.js";
 import type { BpmnDocument } from "../document.js";
 import { bpsimSpans } from "./bpsim.js";
+import { spanInWords } from "./labels.js";
 
 export interface Time {
   /** In seconds. */
@@ -24,18 +25,6 @@ export interface Times {
 }
 
 const NAMESPACE = "urn:soundly";
-const NUMBER_WORDS = [
-  "one|an?|eine[mnr]?|ein",
-  "two|zwei",
-  "three|drei",
-  "four|vier",
-  "five|fünf",
-  "six|sechs",
-  "seven|sieben",
-];
-/** A time of day, a rate, a fraction, or a time that counts from something else than the token's arrival. */
-const NO_DELAY =
-  /\b(before|prior|vor|once|twice|times|per|(twen|thir|for|fif|six)ty|half|halbe[nr]?|quarter|o'?clock|uhr|months?|monat\w*|years?|jahr\w*)\b|\b(at|um)\s+\d|\d:\d|\d[.,]\d{3}\b/i;
 
 export function timesOf({ nodes, processes }: Diagram, document: BpmnDocument, options: TimedOptions): Times {
   const containers = new Set(nodes.map(({ container }) => container));
@@ -107,7 +96,7 @@ function timerOf(node: FlowNode, warnings: Problem[]): Time | undefined {
       occurrences: count === undefined ? 1 : count === "" ? Infinity : Number(count),
     };
   }
-  if (/^(R\d*\/|P\d|\$\{|#\{|=)/i.test(text.trim()) || (/^\d{4}-/.test(text.trim()) && !text.startsWith("1970"))) {
+  if (/^(R\d*\/|PT?\d|=)|[$#]\{/i.test(text.trim()) || (/^\d{4}-/.test(text.trim()) && !text.startsWith("1970"))) {
     warn(
       `${mention(node)} has the value ${text}, which is no fixed delay, so its time is unknown; --duration can state it`,
     );
@@ -118,40 +107,4 @@ function timerOf(node: FlowNode, warnings: Problem[]): Time | undefined {
   return written
     ? { span: written, source: "timer text", occurrences }
     : labelled && { span: labelled, source: "label", occurrences };
-}
-
-/** The one delay that a text such as "nach 5 Minuten", "2-3 days" or "1 hour 30 min" names. */
-export function spanInWords(text: string): Span | undefined {
-  if (NO_DELAY.test(text)) return undefined;
-  const spelt = NUMBER_WORDS.reduce(
-    (rest, words, index) => rest.replace(new RegExp(`\\b(${words})\\b(?= \\p{L}{3})`, "giu"), String(index + 1)),
-    text,
-  );
-  const mentions = spelt.matchAll(
-    /(?<![\p{L}\d.,/])(\d+(?:[.,]\d+)?)(?:\s*(?:-|–|to|bis|or|oder|\.\.)\s*(\d+(?:[.,]\d+)?))?[\s-]*(\p{L}+)/gu,
-  );
-  // A lone "m" may be minutes or months.
-  const parts = [...mentions].flatMap(({ 0: whole, 1: least, 2: most = least, 3: unit, index }) => {
-    const seconds = /^m$/i.test(unit) ? undefined : secondsIn(unit);
-    return seconds
-      ? [
-          {
-            seconds,
-            least: amountOf(least) * seconds,
-            most: amountOf(most) * seconds,
-            start: index,
-            end: index + whole.length,
-          },
-        ]
-      : [];
-  });
-  const continues = (index: number): boolean =>
-    parts[index].seconds < parts[index - 1].seconds &&
-    /^[\s,]*(and|und)?\s*$/i.test(spelt.slice(parts[index - 1].end, parts[index].start));
-  if (parts.length === 0 || parts.some((part, index) => part.least > part.most || (index > 0 && !continues(index))))
-    return undefined;
-  return parts.reduce((sum, part) => ({ least: sum.least + part.least, most: sum.most + part.most }), {
-    least: 0,
-    most: 0,
-  });
 }
