@@ -79,6 +79,9 @@ describe("the chain of a log", () => {
     ['P=? [ F<=2 "d" ]', 17 / 30, 1 / 6],
     ['P=? [ !"b" U "c" ]', 1 / 3, 1 / 3],
     ['P=? [ G !"c" ]', 11 / 30, 1 / 6],
+    ['P=? [ F ("b" & F "c") ]', 0.5 * 0.6 + (1 / 3) * 0.4 * 0.6, 1 / 2],
+    ['filter(state, P=? [ F "c" ], "b")', 3 / 5, 3 / 5],
+    ['filter(state, R{"steps"}=? [ F "d" ], "c")', 35 / 19, 7 / 5],
     ['R{"steps"}=? [ F "d" ]', 17 / 6, 17 / 6],
   ])("answers %s beside the log", async (property, ...expected) => {
     expect(await bothAnswers(PAPER_LOG, property)).toEqual(near(...expected));
@@ -121,6 +124,42 @@ describe("the chain of a log", () => {
     expect((await check(timed(["1.500", "2"]))).warnings[0].message).toContain("decimals or thousands");
     expect((await bothAnswers(PAPER_LOG, 'P=? [ F "c" ]', { ctmc: true })).message).toContain("timestamps");
   });
+});
+
+describe("an outcome", () => {
+  const cases = { 1: "s1 o2 r4", 2: "s1 o2 w3 o6 r8", 3: "s1 o2 p3", 4: "s1 r2" };
+  const rows = Object.entries(cases).flatMap(([id, events]) =>
+    events.split(" ").map(([activity, day]) => `${id},${activity},2024-01-0${day},10\n`),
+  );
+  const log = { name: "log.csv", content: `case,activity,date,cost\n${rows.join("")}` };
+  const asked = async (options) => {
+    const { error, results } = await check(log, options);
+    return error?.message ?? results.map(({ property, value, details }) => [property, value, details?.["in the log"]]);
+  };
+
+  // An offer lasts 1.5 days, and a quarter of them come back after 3 more: a third of a return to each run.
+  test.each([false, true])("has a chance, and means over the runs that reach it (ctmc: %s)", async (ctmc) => {
+    expect(await asked({ after: "o", outcome: ["r"], ctmc })).toEqual([
+      ['chance of "r" after "o"', ...near(2 / 3, 2 / 3)],
+      ['mean steps to "r" after "o"', ...near(5 / 3, 2)],
+      ['mean time to "r" after "o"', ...near(3, 4)],
+      ['mean cost to "r" after "o"', ...near(50 / 3, 20)],
+    ]);
+  });
+
+  test("counts from the start by default, and has no means if it never comes", async () => {
+    expect((await asked({ outcome: ["r"] })).slice(0, 2)).toEqual([
+      ['chance of "r"', ...near(3 / 4, 3 / 4)],
+      ['mean steps to "r"', ...near(1 / 3 + (2 / 3) * (8 / 3), 7 / 3)],
+    ]);
+    expect(await asked({ after: "p", outcome: ["r"] })).toEqual([['chance of "r" after "p"', 0, 0]]);
+  });
+
+  test.each([
+    [{ after: "o" }, "needs --outcome"],
+    [{ outcome: ["x"] }, 'no label "x"'],
+    [{ after: "o", outcome: ["o"] }, "recurs"],
+  ])("is refused for %j", async (options, message) => expect(await asked(options)).toContain(message));
 });
 
 describe("compare", () => {

@@ -21,6 +21,10 @@ export function addLogOptions(command: Command): void {
   if (buildsChains || name === "discover") addDiscoveryOptions(command);
   if (buildsChains || name === "align") addReplayOptions(command);
   if (buildsChains) addChainOptions(command);
+  if (name !== "check") return;
+  command
+    .option("--outcome <activity>", "how likely it is, and how long it takes; may be repeated", collect)
+    .option("--after <activity>", "count the outcomes from this activity on");
 }
 
 const choice = (flags: string, description: string, choices: readonly string[]): Option =>

@@ -104,6 +104,10 @@ export interface LogChainOptions {
   timeUnit?: keyof typeof TIME_UNITS;
   /** With a miner or replayer. The default is "model". */
   moves?: Moves;
+  /** For `check`: activities whose chance is asked, with the mean rewards of the runs that reach them. */
+  outcome?: string[];
+  /** The activity from which the outcomes count, in place of the start of a case. */
+  after?: string;
 }
 
 export interface MiningOptions extends ReadingOptions, DiscoveryOptions, ReplayOptions, LogChainOptions {}

@@ -15,6 +15,9 @@ interface Path {
   clock: ArrayLike<number>;
 }
 
+/** By variant, a position on its path, or -1. */
+type Positions = number[];
+
 /** Thrown at a part of a property that has no meaning on a single case. */
 class Unanswerable extends Error {}
 
@@ -27,19 +30,53 @@ export class Frequencies {
     private readonly chain: Chain,
   ) {}
 
-  /** For a resolved query: the share of cases that satisfy its path formula, or their mean reward if all reach its goal. */
-  of(query: Expression): number | undefined {
-    if (query.kind !== "query" || this.log.caseIds.length === 0) return undefined;
+  /**
+   * For a resolved query: the share of cases that satisfy its path formula, or their mean reward if all reach its goal.
+   * Under `filter(state, ...)` a case counts from its first visit to that state, and not at all without one.
+   */
+  of(property: Expression): number | undefined {
+    const isFiltered = property.kind === "call" && property.name === "filter state";
+    const [query, origin] = isFiltered ? property.operands : [property];
+    if (query.kind !== "query") return undefined;
     try {
-      if (query.operator === "P") return this.probability(query.operands[0]);
-      return query.operator === "R" ? this.reward(query.reward as number, query.operands[0]) : undefined;
+      const starts = this.startsAt(origin);
+      if (this.casesWith(starts) === 0) return undefined;
+      const [formula] = query.operands;
+      if (query.operator === "P") return this.probability(formula, starts);
+      if (query.operator !== "R" || formula.kind !== "temporal" || formula.operator !== "F" || formula.bound) return;
+      const arrivals = this.arrivalsAt(formula.operands[0], starts);
+      if (this.casesWith(arrivals) < this.casesWith(starts)) return undefined;
+      return this.meanReward(query.reward as number, starts, arrivals);
     } catch (error) {
       if (error instanceof Unanswerable) return undefined;
       throw error;
     }
   }
 
-  private probability(formula: Expression): number {
+  /** How many cases come to `origin`, how many of them go on to `goal`, and the mean of each reward on their way. */
+  outcome(goal: Expression, origin?: Expression): { cases: number; arrived: number; means: number[] } {
+    const starts = this.startsAt(origin);
+    const arrivals = this.arrivalsAt(goal, starts);
+    const means = this.chain.rewards.map((_, reward) => this.meanReward(reward, starts, arrivals));
+    return { cases: this.casesWith(starts), arrived: this.casesWith(arrivals), means };
+  }
+
+  private startsAt(origin?: Expression): Positions {
+    const first = this.log.variants.map(() => 0);
+    return origin ? this.arrivalsAt(origin, first) : first;
+  }
+
+  private arrivalsAt(goal: Expression, starts: Positions): Positions {
+    return this.log.variants.map(({ trace }, variant) =>
+      starts[variant] < 0 ? -1 : this.holds(goal, this.pathOf(trace)).indexOf(1, starts[variant]),
+    );
+  }
+
+  private casesWith(positions: Positions): number {
+    return this.log.variants.reduce((sum, { cases }, variant) => sum + (positions[variant] < 0 ? 0 : cases), 0);
+  }
+
+  private probability(formula: Expression, starts: Positions): number {
     const { log } = this;
     let isTimed = false;
     walk(
@@ -47,31 +84,31 @@ export class Frequencies {
       (node) => (isTimed ||= this.chain.kind === "ctmc" && node.kind === "temporal" && Boolean(node.bound)),
     );
     const paths = log.variants.map(({ trace }) => this.pathOf(trace));
+    const truth = (variant: number, clock = paths[variant].clock): number =>
+      starts[variant] < 0 ? 0 : this.holds(formula, { ...paths[variant], clock })[starts[variant]];
     const satisfying = isTimed
-      ? log.caseVariants.reduce(
-          (sum, variant, index) => sum + this.holds(formula, { ...paths[variant], clock: this.clockOf(index) })[0],
-          0,
-        )
-      : log.variants.reduce((sum, { cases }, variant) => sum + cases * this.holds(formula, paths[variant])[0], 0);
-    return satisfying / log.caseIds.length;
+      ? log.caseVariants.reduce((sum, variant, index) => sum + truth(variant, this.clockOf(index)), 0)
+      : log.variants.reduce((sum, { cases }, variant) => sum + cases * truth(variant), 0);
+    return satisfying / this.casesWith(starts);
   }
 
-  private reward(which: number, formula: Expression): number | undefined {
-    if (formula.kind !== "temporal" || formula.operator !== "F" || formula.bound) return undefined;
+  private meanReward(which: number, starts: Positions, arrivals: Positions): number {
     const { log, measures } = this;
     const { name } = this.chain.rewards[which];
-    const arrivals = log.variants.map(({ trace }) => this.holds(formula.operands[0], this.pathOf(trace)).indexOf(1));
-    if (arrivals.includes(-1)) return undefined;
-    const earned = (index: number, steps: number): number => {
-      if (name === "time") return this.clockOf(index)[steps];
+    const earned = (index: number, from: number, to: number): number => {
+      if (to < 0) return 0;
+      if (name === "steps") return to - from;
       const first = log.caseStarts[index];
-      return name === "cost"
-        ? measures.costs!.subarray(first, first + steps).reduce((sum, cost) => sum + cost, 0)
-        : steps;
+      if (name === "cost")
+        return measures.costs!.subarray(first + from, first + to).reduce((sum, cost) => sum + cost, 0);
+      const clock = this.clockOf(index);
+      return clock[to] - clock[from];
     };
-    return (
-      log.caseVariants.reduce((sum, variant, index) => sum + earned(index, arrivals[variant]), 0) / log.caseIds.length
+    const total = log.caseVariants.reduce(
+      (sum, variant, index) => sum + earned(index, starts[variant], arrivals[variant]),
+      0,
     );
+    return total / this.casesWith(arrivals);
   }
 
   private pathOf(trace: Int32Array): Path {
