@@ -4,7 +4,8 @@ import { bytecodePath, loadBundle } from "../src/entries/precompiled.js";
 
 const USUAL_COMMANDS = [
   ["check", "examples/order.yawl", "examples/claim.yawl", "examples/loan.pnml", "examples/shipping.bpmn"],
-  ["check", "examples/timed/mutex.tck", "examples/helpdesk.sm", "--json"],
+  ["check", "examples/timed/mutex.tck", "--json"],
+  ["check", "examples/approval.pm", "-p", 'P=? [ F "paid" ]', "--engine", "sample", "--samples", "1000"],
   ["align", "examples/loans.csv", "examples/loans.pnml", "--json"],
   ["explore", "examples/loan.pnml", "--json"],
 ];

@@ -1,13 +1,16 @@
-import type { Job } from "../runtime/executor.js";
+import type { Job, JobHandler } from "../runtime/executor.js";
 import type { Context } from "../runtime/platform.js";
-import { jobs as batch } from "./batch/jobs.js";
-import { jobs as chains } from "./chains/jobs.js";
-import type { JobTable } from "./job-table.js";
-import { jobs as logs } from "./logs/jobs.js";
-import { jobs as nets } from "./nets/jobs.js";
-import { jobs as simulation } from "./simulation/jobs.js";
 
-const handlers: JobTable = { ...nets, ...chains, ...logs, ...simulation, ...batch };
+/** Loads the handler of each kind of job. */
+const handlers: Record<string, () => Promise<JobHandler>> = {
+  "explore-shards": async () => (await import("../engines/nets/explicit/shard.js")).runShards,
+  "sample-chain": async () => (await import("../engines/chains/sampling/run.js")).runSamplingJob,
+  "check-chain": async () => (await import("./chains/dispatch.js")).answerChain,
+  align: async () => (await import("../engines/mining/align/replay-log.js")).alignTraces,
+  "compare-cell": async () => (await import("./logs/compare/cell.js")).replayCell,
+  "simulate-runs": async () => (await import("../engines/simulation/estimation/batches.js")).runBatch,
+  file: async () => (await import("./batch/file-job.js")).runFileJob,
+};
 
 /** Runs a job on this thread. */
 export async function handleJob({ kind, input }: Job, context: Context): Promise<unknown> {
