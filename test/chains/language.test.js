@@ -23,6 +23,7 @@ test.each([
   [simple("dtmc", 1, "[] true -> (s'=s/2);"), /must be a whole number/, 4],
   [simple("dtmc", 1, "[] s -> true;"), /a guard must be a condition/, 4],
   [simple("dtmc", 1, "[] true -> (s'=s+1);"), /out of its range \[0..1\], in the state \(s=1\)/, 4],
+  [simple("dtmc", 1, "[] true -> 1e-7 : (s'=1) + 1 : true;"), /add up to 1.0000001/, 4],
   [simple("dtmc", 1, "[] true -> 0.33333 : true + 0.33333 : true + 0.33333 : true;"), /add up to 0.99999/, 4],
   [simple("ctmc", 1, "[] true -> s-1 : true;"), /rate is negative/, 4],
   [simple("dtmc", 1, "[] t=0 -> true;"), /'t' is no variable/, 4],

@@ -5,8 +5,8 @@ import type { Branch, Chain, Command, Update } from "../chain.js";
 import { rangeOf } from "../ranges.js";
 import { isAmount, type Program } from "./program.js";
 
-/** How far from 1 the probabilities of a command may add up. They are then scaled to 1. */
-const SUM_TOLERANCE = 1e-6;
+/** How far from 1 rounding may take the probabilities of a command. More would hide a rare branch that is left out. */
+const SUM_TOLERANCE = 1e-11;
 export const UNIFORM = "(call_indirect (type $draw) (i32.const 0))";
 
 /** A row of a branch table: the running sum of the weights, the weight, then two i32s for each word that is written. */

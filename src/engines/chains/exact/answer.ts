@@ -10,11 +10,20 @@ import { complement, type Values } from "./sets.js";
 import type { StateSpace } from "./state-space.js";
 import { shortestRun } from "./witness.js";
 
+/** Each comparison, and what it becomes when its sides are swapped. */
+const ORDERS = [
+  ["<", ">"],
+  ["<=", ">="],
+  [">", "<"],
+  [">=", "<="],
+] as const;
+
 /**
  * With an initial distribution, the outermost queries are about that distribution. With an init block a condition must
  * hold in each initial state, and a number that varies among them is given as a range.
  */
-export async function answerExactly(space: StateSpace, property: Expression, withExamples: boolean): Promise<Answer> {
+export async function answerExactly(space: StateSpace, written: Expression, withExamples: boolean): Promise<Answer> {
+  const property = withThresholds(written);
   const { matrix, starts, chain } = space;
   matrix.methods.clear();
   matrix.relativeError = 0;
@@ -47,6 +56,18 @@ export async function answerExactly(space: StateSpace, property: Expression, wit
   if (low === high) return { value: low, ...facts };
   const details = { "range over initial states": starts.length };
   return { interval: [Number(low), typeof high === "number" ? high : "Infinity"], ...facts, details };
+}
+
+// `P=? [ F a ] > 0.5` becomes `P>0.5 [ F a ]`, whose comparison allows for the error of the value.
+function withThresholds(property: Expression): Expression {
+  return rewrite(property, (node) => {
+    const order = node.kind === "binary" && ORDERS.find((pair) => pair[0] === node.operator);
+    if (!order) return undefined;
+    const side = node.operands.findIndex(({ kind }) => kind === "query");
+    const [query, value] = [node.operands[side], node.operands[1 - side]];
+    if (query?.kind !== "query" || value.kind !== "literal") return undefined;
+    return { ...query, operands: query.operands.map(withThresholds), threshold: { comparison: order[side], value } };
+  });
 }
 
 // A finite run shows that `E [ a U b ]` holds, or that `A [ G a ]` does not.

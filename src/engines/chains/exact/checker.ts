@@ -20,9 +20,7 @@ import { complement, everything, indicator, positive, type StateSet, type Values
 import type { StateSpace } from "./state-space.js";
 import { evolve } from "./transient.js";
 
-/** A computed value this close to a threshold is equal to it: the model's own decimals are no more precise as doubles. */
-const SAME_NUMBER = 2e-15;
-/** A generous allowance for rounding, within which no other comparison is trusted. */
+/** A generous allowance for rounding, within which a comparison is not trusted. */
 const ROUNDING = 1e-11;
 
 /** Turns the values in all states into those that are wanted, such as their mean over the initial distribution. */
@@ -50,6 +48,22 @@ export class Checker {
 
   /** The values or verdicts of a query, seen through `view` before any threshold applies. */
   async query(query: Query, view: View): Promise<Values> {
+    const { denominator } = this.space.matrix;
+    const outer = denominator.bound;
+    denominator.bound = 1;
+    try {
+      return await this.decide(query, view);
+    } finally {
+      denominator.bound = outer;
+    }
+  }
+
+  /** The formula with the sets of states in which its conditions hold. */
+  async located(formula: PathFormula): Promise<PathFormula<StateSet>> {
+    return { ...formula, hold: await this.where(formula.hold), goal: await this.where(formula.goal) };
+  }
+
+  private async decide(query: Query, view: View): Promise<Values> {
     const {
       operator,
       threshold,
@@ -71,19 +85,16 @@ export class Checker {
       operator === "R" ? await this.reward(query) : await this.measure(query, operand, "probability"),
     );
     if (!threshold) return values;
+    const { chain, matrix } = this.space;
+    if (Array.isArray(chain.initial)) matrix.denominator.include(chain.initial.map(({ probability }) => probability));
     const [below, equal, above] = [-Infinity, bound, Infinity].map(holdsFor);
-    const doubt = (this.space.matrix.relativeError + ROUNDING) * bound;
+    const doubt = (matrix.relativeError + ROUNDING) * bound;
     return values.map((value) => {
-      const distance = Math.abs(value - bound);
-      if (value === bound || (distance <= SAME_NUMBER * bound && this.space.matrix.relativeError === 0)) return equal;
-      if (distance > doubt || bound === Infinity) return value < bound ? below : above;
+      if (bound === 0 || bound === Infinity) return value === bound ? equal : value < bound ? below : above;
+      if (Math.abs(value - bound) > doubt) return value < bound ? below : above;
+      if (matrix.denominator.provesEqual(value, bound)) return equal;
       throw new LimitReached("size", `the value ${value} is too close to the threshold to tell them apart`);
     });
-  }
-
-  /** The formula with the sets of states in which its conditions hold. */
-  async located(formula: PathFormula): Promise<PathFormula<StateSet>> {
-    return { ...formula, hold: await this.where(formula.hold), goal: await this.where(formula.goal) };
   }
 
   private async measure({ operator, at }: Query, operand: Expression, measure: Measure): Promise<Values> {
@@ -109,6 +120,8 @@ export class Checker {
     const rewards = this.space.tabulate(
       formula.operator === "instant" ? stateReward(structure) : earningRate(chain, structure),
     );
+    const { rates } = matrix.rows;
+    matrix.denominator.include("time" in formula ? rewards : rewards.map((each, state) => each / rates[state]));
     switch (formula.operator) {
       case "reach":
         return rewardUntil(matrix, rewards, await this.where(formula.goal));

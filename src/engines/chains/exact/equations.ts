@@ -26,6 +26,7 @@ export interface Equations {
 export function solve(matrix: Matrix, { unknown, values, rewards, longRun = false }: Equations): Promise<Values> {
   const { workspace, kernel, states, budget } = matrix;
   if (!unknown.includes(1)) return Promise.resolve(values);
+  matrix.denominator.includeEquations(matrix.rows, unknown, longRun);
   return matrix.withScratch(async () => {
     const [members, starts] = [workspace.allocate(states * 4), workspace.allocate((states + 2) * 4)];
     const region = workspace.put(unknown);

@@ -3,6 +3,7 @@ import { startKernel } from "../../../runtime/kernel.js";
 import { Workspace } from "../../../runtime/workspace.js";
 import type { Piece } from "./build.js";
 import type { StateSet } from "./sets.js";
+import { Denominator } from "./ties.js";
 
 /** The exports of assembly/chain-solver, where each is described. All arguments are addresses and counts. */
 export interface SolverExports {
@@ -52,6 +53,7 @@ export class Matrix {
   /** The numerical methods that were used, and a bound on the relative error that they add to rounding. */
   methods = new Set<string>();
   relativeError = 0;
+  denominator = new Denominator();
   private readonly addresses: Record<keyof Rows, number>;
 
   constructor(
@@ -115,6 +117,7 @@ export class Matrix {
   sibling(rows: Piece): Matrix {
     const matrix = new Matrix([rows], this.module, this.budget);
     matrix.methods = this.methods;
+    matrix.denominator = this.denominator;
     return matrix;
   }
 

@@ -64,6 +64,7 @@ async function measureNext(
   const step = { moving: everything(matrix.states), duration: 1, discrete: true, signsOnly };
   const values = await evolve(matrix, indicator(negated ? complement(goal) : goal), step);
   if (from <= Number.MIN_VALUE && to === Infinity) return values;
+  if (!discrete) matrix.denominator.bound = Infinity;
   const { rates } = matrix.rows;
   const inTime = (rate: number): [within: number, outside: number] => {
     if (discrete) return from <= 1 && to >= 1 ? [1, 0] : [0, 1];

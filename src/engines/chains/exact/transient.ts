@@ -49,6 +49,8 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
       if (step % stepsBetweenPauses === 0)
         await budget.pause({ activity: "solving", done: step, total: steps, unit: "steps" });
     }
+    if (!discrete && duration > 0 && moving.length > 0) matrix.denominator.bound = Infinity;
+    else if (discrete && !signsOnly) matrix.denominator.includeSteps(matrix.rows, moving, step);
     const [last, summed] = [from, sums].map((address) => workspace.view(Float64Array, address, states));
     const result = values.slice();
     const remaining = weightFrom(step);
