@@ -17,6 +17,8 @@ const TURNS = [2, 10];
 /** Lowering and setting up a search cost about as much as this many states, for each transition. */
 const WORK_PER_TRANSITION = 20;
 const WORK_OF_A_SECOND_LOOK = 50_000;
+/** A model that is too large for a brief check stays so under most changes, so the search should end sooner. */
+const WORK_OF_A_FRUITLESS_LOOK = 100_000;
 
 export interface Assessment {
   results: Map<string, Result>;
@@ -43,7 +45,11 @@ export async function assess(
     now.length < before.length && now.every((property) => before.includes(property));
   if (having(first, "unknown").length === 0 || (original && !isPromising(having(original, "violated")))) return first;
   const second = await look(model, properties, original, TURNS[1], context);
-  return { ...second, work: first.work + second.work + WORK_OF_A_SECOND_LOOK };
+  const isFruitless = having(second, "unknown").length > 0;
+  return {
+    ...second,
+    work: first.work + second.work + (isFruitless ? WORK_OF_A_FRUITLESS_LOOK : WORK_OF_A_SECOND_LOOK),
+  };
 }
 
 async function look(
