@@ -19,7 +19,15 @@ export function netOfBlocks(tree) {
       }, from);
     }
     const [starts, ends] = [children.map(() => places++), children.map(() => places++)];
-    children.forEach((child, index) => build(child, starts[index], ends[index]));
+    const insides = children.map((child, index) => {
+      const first = places;
+      build(child, starts[index], ends[index]);
+      return [starts[index], ends[index], ...Array.from({ length: places - first }, (_, offset) => first + offset)];
+    });
+    if (operator === "race") {
+      add([from], starts);
+      return ends.forEach((end, index) => add([end], [to], { reset: insides.toSpliced(index, 1).flat() }));
+    }
     if (operator === "loop") {
       add([from], [starts[0]]);
       starts.forEach((start, index) => add([ends.at(index - 1)], [start]));
@@ -35,7 +43,7 @@ export function netOfBlocks(tree) {
   return { places: initial.map((_, place) => ({ id: `p${place}`, name: `p${place}` })), transitions, initial };
 }
 
-const OPERATORS = ["sequence", "choice", "loop", "and-and", "or-or", "or-or", "and-or", "xor-or"];
+const OPERATORS = ["sequence", "choice", "loop", "race", "and-and", "or-or", "or-or", "and-or", "xor-or"];
 
 function trees(depth) {
   if (depth === 0) return fc.constant("task");

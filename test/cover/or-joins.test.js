@@ -5,7 +5,7 @@ import { enablingOf, holdsIn } from "../../src/engines/nets/conditions.js";
 import { guardOrJoins } from "../../src/engines/nets/or-joins.js";
 import { fired, firingsFrom, isEnabled } from "../support/net-oracle.js";
 import { testContext } from "../support/product.js";
-import { randomNets } from "../support/random-nets.js";
+import { netFrom, randomNets } from "../support/random-nets.js";
 import { blockNets, netOfBlocks } from "./block-nets.js";
 
 const SCALE = Number(process.env.SCALE ?? 1);
@@ -45,6 +45,22 @@ describe("the guards of OR-joins", () => {
 
   it("make an inner join wait for a token that could come round a loop", async () => {
     await expectExactGuards(netOfBlocks(["loop", ["or-or", ["or-or", "task", "task"], "task"], "task"]));
+  });
+
+  it("make a join wait if its one token could go round through an OR-block and come back as two", async () => {
+    const steps = ["s: i -> p", "f: p -> a b", "k: a b -> q", "x: q -> c", "y: q -> d", "r: c -> p", "j: c d -> o"];
+    const net = netFrom(steps);
+    for (const join of [net.transitions[2], net.transitions[6]]) {
+      Object.assign(join, { consume: [], orJoin: join.consume.map(({ place }) => place), looksAhead: true });
+    }
+    await expectExactGuards(net);
+  });
+
+  it("stay small after races", async () => {
+    const round = ["sequence", ["race", "task", "task"], ["or-or", "task", "task"]];
+    await expectExactGuards(netOfBlocks(["loop", round, round]));
+    const many = netOfBlocks(["sequence", ...branches(100, round)]);
+    expect(await guardSize(many)).toBe(100 * (await guardSize(netOfBlocks(["or-or", "task", "task"]))));
   });
 
   it("grow in step with a structured net", async () => {

@@ -9,10 +9,10 @@ import { workflowOf, workflows } from "./random-workflows.js";
 
 export const RULE_NAMES = [...yawlRules(), ...resetRules()].map(({ name }) => name);
 
-/** Whether a reduced model agrees with the original. It may be unsafe where the original is safe, but not the reverse. */
+/** Whether a reduced model agrees with the original. It may lack some properties of the original, but gains none. */
 export function agrees(original, reduced) {
   const same = ["sound", "completes", "noneDead"].every((part) => original[part] === reduced?.[part]);
-  return same && (original.safe || !reduced.safe);
+  return same && ["safe", "proper", "ends", "neverStuck"].every((part) => original[part] || !reduced[part]);
 }
 
 /** Reduces random workflows in all three modes, until `count` of them have been judged. */

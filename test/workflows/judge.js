@@ -100,7 +100,11 @@ export function judge({ net, completion, tasks }) {
     const completes = completing.size === nodes.length;
     const noneDead = tasks.every(({ starts }) => starts.some((start) => steps[start].hasFired));
     const safe = nodes.every(({ marking }) => marking.every((tokens) => tokens <= 1));
-    return { sound: completes && noneDead && !nodes.some(isImproper), completes, noneDead, safe };
+    const proper = !nodes.some(isImproper);
+    const ends = nodes.some(({ marking }) => valueIn(net, marking, completion.ended));
+    const moving = new Set(nodes.flatMap(({ previous }) => previous));
+    const neverStuck = nodes.every((node) => moving.has(node) || isComplete(node));
+    return { sound: completes && noneDead && proper, completes, noneDead, safe, proper, ends, neverStuck };
   } catch (error) {
     if (error instanceof TooLarge) return undefined;
     throw error;

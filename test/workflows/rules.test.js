@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { structuredWorkflow } from "../../bench/models/yawl.js";
 import { reduceNet } from "../../src/engines/nets/reduction/reduce-net.js";
 import { resetRules, yawlRules } from "../../src/engines/nets/reduction/rules.js";
+import { blocksOf } from "../../src/engines/nets/coverability/blocks.js";
 import { check } from "../../src/entries/node.js";
 import { plainModel } from "../../src/languages/nets/plain-model.js";
 import { lowerWorkflow } from "../../src/languages/yawl/lower.js";
@@ -153,6 +154,18 @@ describe("the rules together", () => {
       return !before || agrees(before, judge(reduceNet(model).model));
     };
     fc.assert(fc.property(workflows, fc.nat(3), keepsVerdicts), { seed: 4, numRuns: 400, endOnFailure: true });
+  });
+
+  test("OR-joins that remain keep their blocks", () => {
+    const rounds = Array.from({ length: 20 }, (_, k) => [
+      `S${k}: ${k === 0 ? "i" : `x${k}`} -> a${k},b${k}`,
+      `A${k}: a${k} -> c${k} ! b${k},B${k}`,
+      `B${k}: b${k} -> d${k} ! a${k},A${k}`,
+      `M${k}: xor c${k},d${k} -> or e${k},f${k}`,
+      `J${k}: or e${k},f${k} -> ${k === 19 ? "o" : `x${k + 1}`}`,
+    ]);
+    const workflow = workflowOf(sketch(...rounds.flat()));
+    expect(blocksOf(reduceBy("both", workflow, lowerWorkflow(workflow)).model.net).awaited.size).toBe(20);
   });
 
   test("a structured workflow becomes one task", () => {

@@ -66,6 +66,21 @@ test("an OR-join does not wait for a task that is sure to be cancelled first", a
   expect(await verdictsOf(text, { property: [formula] })).toEqual({ [formula]: "holds" });
 });
 
+test.each(["weakly-sound", "proper-completion", "no-deadlock"])(
+  "the reduced net proves %s without being sound",
+  async (property) => {
+    const text = yawl("S: i -> a", "T: a -> xor b,o", "U: b -> b ! i");
+    const { results } = await check(text, { property: [property] });
+    expect(results).toMatchObject([{ verdict: "holds", method: expect.stringContaining("reduction") }]);
+  },
+);
+
+test("an OR-join waits for its own token if that could go round through an OR-block", async () => {
+  const loop = ["O: p -> or a,b", "K: or a,b -> q", "X: q -> xor c,d", "R: xor c,d -> p"];
+  const verdicts = await verdictsOf(yawl("S: i -> p", ...loop, "J: or c,d -> o"));
+  expect(verdicts).toMatchObject({ sound: "violated", "no-dead-tasks": "violated" });
+});
+
 test("a search that is cut short gives no verdict", async () => {
   const options = { property: ["option-to-complete"], reduce: "none", engine: "explicit", memory: 8 };
   const report = await check(example("visa/application.yawl"), options);

@@ -1,5 +1,6 @@
 // Reduces a workflow by the YAWL rules, and its reset net by the reset rules.
 import { componentsOf } from "../../base/graph.js";
+import { blocksOf } from "../../engines/nets/coverability/blocks.js";
 import type { NetModel, Reduction } from "../../engines/nets/model.js";
 import type { ReductionMode } from "../../engines/nets/options.js";
 import { isSingleThreaded } from "../../engines/nets/reduction/blocks.js";
@@ -10,12 +11,23 @@ import { applyRules } from "../../engines/nets/reduction/worklist.js";
 import { lowerWorkflow } from "./lower.js";
 import { INPUT, OUTPUT, successorsIn, type Workflow, type WorkflowTask } from "./workflow.js";
 
+/** Each takes searches over all that comes before it, which soon cost more than the reset rules save. */
+const MOST_BLOCKS_LOST = 8;
+
 /** `model` is the lowering of `workflow`. */
 export function reduceBy(mode: ReductionMode, workflow: Workflow, model: NetModel): Reduction {
   const first = mode === "yawl" || mode === "both" ? reduceWorkflow(workflow, model) : { model, rules: [] };
   if (mode !== "reset" && mode !== "both") return first;
   const second = reduceNet(first.model);
+  if (mode === "both" && losesBlocks(first.model, second.model)) return first;
   return { model: second.model, rules: [...first.rules, ...second.rules] };
+}
+
+// The reset rules fuse joins with the splits after them, which hides the blocks that OR-joins' guards are read from.
+function losesBlocks(before: NetModel, after: NetModel): boolean {
+  const orJoins = after.net.transitions.filter(({ orJoin }) => orJoin).length;
+  if (orJoins <= MOST_BLOCKS_LOST) return false;
+  return blocksOf(before.net).awaited.size - blocksOf(after.net).awaited.size > MOST_BLOCKS_LOST;
 }
 
 export function reduceWorkflow(workflow: Workflow, model: NetModel, rules = yawlRules): Reduction {

@@ -115,6 +115,7 @@ export class Checker {
   }
 
   private async openPortfolio(): Promise<Portfolio> {
+    this.context.budget.check();
     const net = await guardOrJoins(this.model.net, this.context);
     return new Portfolio(net, goalsOf([...this.claims.values()].flat()), this.strategy, this.context);
   }

@@ -7,23 +7,15 @@ import type { NetOptions } from "../options.js";
 import type { Strategy } from "../portfolio.js";
 import { Checker, type Question } from "./checker.js";
 
-/** For each property that reductions help with, the one that implies it when it holds of the reduced model. */
-const PROXIES = new Map([
-  ["sound", "sound"],
-  ["weakly-sound", "sound"],
-  ["proper-completion", "sound"],
-  ["option-to-complete", "option-to-complete"],
-  ["no-deadlock", "option-to-complete"],
-  ["no-dead-tasks", "no-dead-tasks"],
-  ["safe", "safe"],
-]);
-/** Those whose violation carries over as well. */
+/** The properties that a model has exactly if its reduced model does. */
 const KEPT_EXACTLY = new Set(["sound", "option-to-complete", "no-dead-tasks"]);
+/** Those that it has if its reduced model does. */
+const INHERITED = new Set([...KEPT_EXACTLY, "weakly-sound", "proper-completion", "no-deadlock", "safe"]);
 
 /** Decides what it can of a model's questions on its reduced model. It gives no findings: those need the original. */
 export class ReducedCheck {
   readonly figures: Table[] = [];
-  private readonly proxies = new Map<string, Question>();
+  private readonly questions: Question[];
   private readonly decided = new Map<Question, Result | undefined>();
   private readonly reducing: Effort[] = [];
   private opening?: Promise<void>;
@@ -35,11 +27,8 @@ export class ReducedCheck {
     private readonly options: NetOptions & Strategy,
     private readonly context: Context,
   ) {
-    if (!model.reduce || !model.completion || options.reduce === "none") return;
-    for (const { property } of questions) {
-      const proxy = PROXIES.get(property);
-      if (proxy) this.proxies.set(proxy, { property: proxy });
-    }
+    const reduces = model.reduce && model.completion && options.reduce !== "none";
+    this.questions = reduces ? questions.filter(({ property }) => INHERITED.has(property)) : [];
   }
 
   get effort(): Effort[] {
@@ -64,17 +53,17 @@ export class ReducedCheck {
     await this.checker?.close();
   }
 
-  private async attempt({ property }: Question): Promise<Result | undefined> {
-    const proxy = this.proxies.get(PROXIES.get(property) ?? "");
-    if (!proxy) return undefined;
+  private async attempt(question: Question): Promise<Result | undefined> {
+    if (!this.questions.includes(question)) return undefined;
+    const { property } = question;
     try {
       await (this.opening ??= this.open());
-      await this.checker?.work(proxy);
+      await this.checker?.work(question);
     } catch (error) {
       if (error instanceof InputError || error instanceof LimitReached) return undefined;
       throw error;
     }
-    const { verdict, method } = (await this.checker?.resultOf(proxy, false)) ?? {};
+    const { verdict, method } = (await this.checker?.resultOf(question, false)) ?? {};
     const carriesOver = verdict === "holds" || (verdict === "violated" && KEPT_EXACTLY.has(property));
     return carriesOver
       ? { property, scope: this.model.scope, verdict, method: `reduction${method ? `; ${method}` : ""}` }
@@ -99,6 +88,6 @@ export class ReducedCheck {
       columns,
       rows,
     });
-    this.checker = new Checker(reduction.model, [...this.proxies.values()], options, context);
+    this.checker = new Checker(reduction.model, this.questions, options, context);
   }
 }

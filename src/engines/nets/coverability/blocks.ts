@@ -2,7 +2,8 @@
 //
 // A thread is a set of places among which a token just moves. A block is a fork and a join with threads between them that
 // nothing else enters or leaves; those of an OR-join must also be tidy. A block passes on at most the token that entered,
-// and is empty afterwards, so it merges with its surroundings into one larger thread.
+// and is empty afterwards, so it merges with its surroundings into one larger thread. So does a race: a fork whose
+// threads each end in a step that empties all the others.
 import { inputsOf, type Net, outputsOf, type Transition } from "../net.js";
 import { type PlaceGraph, placeGraph } from "./place-graph.js";
 
@@ -24,7 +25,7 @@ interface Thread {
   tokens: number;
   /** Whether a token in it can always go on, and neither resets nor is reset. */
   tidy: boolean;
-  /** Whether it holds an AND-block with an untidy branch, where a token may be held up for good. */
+  /** Whether it holds a race, or an AND-block with an untidy branch, where a token may be held up for good. */
   obstructed: boolean;
   orJoins: OrJoin[];
 }
@@ -38,19 +39,23 @@ interface OrJoin {
 }
 
 export function blocksOf(net: Net): Blocks {
-  const threads = new Threads(net, placeGraph(net));
-  let joins = [...net.transitions.keys()].filter((index) => isPlain(net.transitions[index]));
-  // Inner blocks must go first. Turning the order round each time finds them soon, whichever way the file lists them.
-  for (let before = Infinity; joins.length < before; joins.reverse()) {
-    before = joins.length;
-    joins = joins.filter((transition) => !threads.absorb(transition));
-  }
+  const graph = placeGraph(net);
+  const threads = new Threads(net, graph);
+  const plain = [...net.transitions.keys()].filter((index) => isPlain(net.transitions[index]));
+  // A step that resets may end a race, which cannot be told once that step has joined two threads.
+  const rest = leftBy(plain, (index) =>
+    net.transitions[index].reset?.length ? threads.absorbRace(index) : threads.absorb(index),
+  );
+  leftBy(rest, (index) => threads.absorb(index));
   const awaited = new Map<number, number[][]>();
   for (const { entries, tokens, obstructed, orJoins } of new Set(threads.of)) {
     if (entries.size > 0 || tokens > 1) continue;
     for (const { transition, branches, siblings } of orJoins) {
       if (siblings.length > 0 && (obstructed || !branches)) continue;
-      const own = branches ?? net.transitions[transition].orJoin!.map(() => []);
+      const inputs = net.transitions[transition].orJoin!;
+      // A look-ahead lets an OR-block multiply tokens, so one token that goes round may come back to several inputs.
+      if (!branches && inputs.some((input) => graph.canReturn(input, transition))) continue;
+      const own = branches ?? inputs.map(() => []);
       awaited.set(
         transition,
         own.map((branch) => [branch, ...siblings].flat()),
@@ -58,6 +63,15 @@ export function blocksOf(net: Net): Blocks {
     }
   }
   return { awaited, redundant: threads.redundant };
+}
+
+// Inner blocks must go first. Turning the order round each time finds them soon, whichever way the file lists them.
+function leftBy(transitions: number[], absorb: (transition: number) => boolean): number[] {
+  for (let before = Infinity; transitions.length < before; transitions.reverse()) {
+    before = transitions.length;
+    transitions = transitions.filter((transition) => !absorb(transition));
+  }
+  return transitions;
 }
 
 function isPlain({ consume, produce, orJoin, orSplit, looksAhead, guard, inhibit, transfer }: Transition): boolean {
@@ -111,6 +125,34 @@ class Threads {
     }
     this.merge([...branches, this.of[entrance], this.of[outputs[0]]], [fork, index]);
     return true;
+  }
+
+  /** Makes the race that this transition ends part of a thread, if it ends one. */
+  absorbRace(index: number): boolean {
+    const { transitions } = this.net;
+    const [input] = inputsOf(transitions[index]);
+    if (input === undefined) return false;
+    const { entries, exits } = this.of[input];
+    if (!exits.has(index)) return true;
+    const [fork] = entries;
+    if (entries.size !== 1 || !isPlain(transitions[fork]) || inputsOf(transitions[fork]).length !== 1) return false;
+    const branches = outputsOf(transitions[fork]).map((place) => this.of[place]);
+    if (branches.length < 2 || new Set(branches).size < branches.length) return false;
+    if (!branches.every((branch) => this.canWin(branch, branches))) return false;
+    const finishes = branches.flatMap((branch) => [...branch.exits]);
+    const around = [...inputsOf(transitions[fork]), ...finishes.flatMap((finish) => outputsOf(transitions[finish]))];
+    this.merge([...branches, ...around.map((place) => this.of[place])], [fork, ...finishes]).obstructed = true;
+    return true;
+  }
+
+  // Whether the only way out of a branch is a step that empties its rivals.
+  private canWin(branch: Thread, rivals: Thread[]): boolean {
+    const { entries, exits, tokens, orJoins } = branch;
+    if (entries.size !== 1 || exits.size !== 1 || tokens > 0 || orJoins.length > 0) return false;
+    const finish = this.net.transitions[[...exits][0]];
+    if (!isPlain(finish) || inputsOf(finish).length !== 1 || outputsOf(finish).length !== 1) return false;
+    const reset = new Set(finish.reset);
+    return rivals.every((rival) => rival === branch || rival.places.every((place) => reset.has(place)));
   }
 
   private forkOf(branches: Thread[], join: Transition): number | undefined {
