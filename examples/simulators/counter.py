@@ -29,6 +29,10 @@ class Counter:
 
 
 counter = Counter()
-for line in sys.stdin:
-    verb, *operand = line.rstrip("\n").split(" ", 1)
-    print(json.dumps(getattr(counter, verb)(*operand)), flush=True)
+unfinished = b""
+# Requests come in batches, and one write for each batch is much faster than one for each line.
+while batch := sys.stdin.buffer.read1():
+    *lines, unfinished = (unfinished + batch).split(b"\n")
+    requests = (line.decode().split(" ", 1) for line in lines)
+    answers = (json.dumps(getattr(counter, verb)(*operand)) + "\n" for verb, *operand in requests)
+    print("".join(answers), end="", flush=True)

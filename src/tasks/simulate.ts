@@ -47,6 +47,7 @@ export function simulate(model: Simulated, options: SimulateOptions, host: Host)
   const input = isOwn(model) ? { name: model.name, content: "" } : model;
   return reportOn(input, options, host, async (open, context) => {
     checkOptions(options);
+    if (options.effect !== undefined && !(options.effect > 0)) throw new InputError("--effect must be above 0");
     try {
       const subjects = await subjectsOf(model, options, open, context, host);
       for (const name of options.observe ?? []) subjects[0].checkObservation(name);
@@ -109,6 +110,9 @@ async function estimate(subjects: Subject[], options: SimulateOptions, recorder?
     for (const { checkObservation } of subjects) checkObservation(name, at);
   });
   const { estimands, asked } = questions;
+  // An empty log must not take the place of an earlier one.
+  const refusal = recorder && estimands.length === 0 && asked.find((each) => "error" in each);
+  if (refusal && "error" in refusal) throw new InputError(`${refusal.property}: ${refusal.error!.message}`);
   const studies = subjects.map((subject, stream) => ({
     ...studyOf(subject, questions, options, seed, stream),
     recorder,

@@ -94,6 +94,13 @@ describe("steady states", () => {
     }
   });
 
+  test("runs that are slower to settle than the first are no other regime", async () => {
+    const absorbed = file("m.pm", "dtmc module m x : [0..1]; [] x=0 -> 0.001:(x'=1) + 0.999:true; endmodule");
+    for (let seed = 0; seed < 25; seed++) {
+      expect(covers(await ask(absorbed, `steady(${X})`, { seed, delta: 0.3 }), 1), `seed ${seed}`).toBe(true);
+    }
+  });
+
   test("at the time limit, the diagnosis keeps the interval reached", async () => {
     const noise = numberProcess(
       () => 0,

@@ -129,6 +129,14 @@ describe("chains and nets", () => {
     expect((await ask(walk, 'E[ at(1, "y") ]')).error.message).toMatch(/no observation 'y'; there are 'x'/);
   });
 
+  test("a refusal points into the query, and writes no log", async () => {
+    const pieces = [];
+    const query = 'E[ at(1, "y") ]';
+    expect((await ask(walk, query)).error).toMatchObject({ line: 1, column: 10 });
+    const { error } = await run(walk, { property: [query], log: (piece) => void pieces.push(piece) });
+    expect([error.message, pieces]).toEqual([expect.stringMatching(/no observation 'y'/), []]);
+  });
+
   test("one long run is logged in small pieces", async () => {
     const sizes = [];
     const endless = file("m.pm", "dtmc module m x : bool; [flip] true -> (x'=!x); endmodule");

@@ -158,9 +158,9 @@ export class Resolver {
   // Gives nothing for a call of a function, which stays as it is.
   private observation(call: Call, bindings: Bindings): Expression | undefined {
     if (call.name === "s.rval") {
-      const leaf = this.observationName(call.operands[0], bindings) as { name?: string; value: number };
+      const leaf = this.observationName(call.operands[0], bindings) as { name?: string; value: number; at?: Location };
       const name = leaf.name ?? NUMBERED[leaf.value] ?? String(leaf.value);
-      this.checkObservation(name, call.at);
+      this.checkObservation(name, leaf.at ?? call.at);
       return { kind: "label", name };
     }
     if (this.definitions.has(call.name)) {

@@ -8,6 +8,12 @@ import { experimentOf, type Study } from "./study.js";
 import type { Tally } from "./tally.js";
 
 const REPLICATION = "replication and deletion";
+/** The long run looked settled after a 32nd of its warm-up, and the diagnosis goes on if this share is too little. */
+const FIRST_SHARE_OF_WARM_UP = 1 / 4;
+const WARM_UP_GROWTH = 8;
+const MOST_ATTEMPTS = 5;
+/** After the second attempt, the steps of one beyond which no other follows. */
+const MOST_STEPS_TO_RETRY = { chain: 10_000_000, scel: 500_000, own: 250_000 };
 
 export async function estimateAll(study: Study, estimands: Estimand[]): Promise<Estimate[]> {
   const transient = estimands.filter(({ method }) => method === "transient");
@@ -25,25 +31,45 @@ function paired<Value>(estimands: Estimand[], values: Value[]): Map<Estimand, Va
 
 async function estimateSteady(study: Study, estimands: Estimand[]): Promise<Estimate[]> {
   const long = paired(estimands, await longRun(study, estimands));
-  const repeated = estimands.filter(
+  const estimates = new Map<Estimand, Estimate>();
+  let open = estimands.filter(
     (estimand) => (estimand.method === "autoRD" || estimand.method === "steady") && long.get(estimand)!.warmUp,
   );
-  const warmUp = repeated.reduce((longest, estimand) => Math.max(longest, long.get(estimand)!.warmUp!), 0);
+  const warmUpOf = (estimand: Estimand): number =>
+    long.get(estimand)!.warmUp! * (estimand.method === "steady" ? FIRST_SHARE_OF_WARM_UP : 1);
+  let warmUp = open.reduce((longest, estimand) => Math.max(longest, warmUpOf(estimand)), 0);
+  // Runs that are merely slower to settle than the long one look like other regimes, until they are given more time.
+  for (let attempt = 1; open.length > 0; attempt++, warmUp *= WARM_UP_GROWTH) {
+    const before = study.spent.steps;
+    for (const [estimand, deleted] of paired(open, await replicateAfter(warmUp, study, open))) {
+      const { estimate: batched } = long.get(estimand)!;
+      estimates.set(
+        estimand,
+        estimand.method === "autoRD" ? deleted : diagnose(batched, deleted, study.deltaOf(estimand)),
+      );
+    }
+    if (
+      attempt === MOST_ATTEMPTS ||
+      (attempt > 1 && study.spent.steps - before > MOST_STEPS_TO_RETRY[study.simulation.kind])
+    )
+      break;
+    open = open.filter((estimand) => estimates.get(estimand)!.violation);
+  }
+
+  return estimands.map((estimand): Estimate => {
+    const { warmUp: own, estimate: batched } = long.get(estimand)!;
+    if (estimand.method !== "autoWarmup" || own === undefined) return estimates.get(estimand) ?? batched;
+    return { method: "batch means", moments: { count: 1, mean: own, squares: 0 } };
+  });
+}
+
+async function replicateAfter(warmUp: number, study: Study, estimands: Estimand[]): Promise<Estimate[]> {
   const objection = (estimand: Estimand, { firstResults = [], mean }: Tally): string | undefined =>
     estimand.method !== "steady" || looksNormal(firstResults, 0.001, widthWanted(study.deltaOf(estimand), mean))
       ? undefined
       : "the means of independent runs are not normally distributed, so the runs settle in different regimes";
-  const replicated = paired(repeated, await replicate(study, repeated, { window: [warmUp, 2 * warmUp], objection }));
-
-  return estimands.map((estimand): Estimate => {
-    const { warmUp: own, estimate: batched } = long.get(estimand)!;
-    if (estimand.method === "autoBM" || own === undefined) return batched;
-    if (estimand.method === "autoWarmup")
-      return { method: "batch means", moments: { count: 1, mean: own, squares: 0 } };
-    const estimate = replicated.get(estimand)!;
-    const deleted = { ...estimate, method: REPLICATION, details: { "warm-up": warmUp, ...estimate.details } };
-    return estimand.method === "autoRD" ? deleted : diagnose(batched, deleted, study.deltaOf(estimand));
-  });
+  const estimates = await replicate(study, estimands, { window: [warmUp, 2 * warmUp], objection });
+  return estimates.map((each) => ({ ...each, method: REPLICATION, details: { "warm-up": warmUp, ...each.details } }));
 }
 
 async function longRun(study: Study, estimands: Estimand[]): Promise<LongRunResult["entries"]> {
