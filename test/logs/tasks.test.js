@@ -93,6 +93,11 @@ describe("the chain of a log", () => {
     expect(await bothAnswers(log, 'P=? [ F "c" ]', { endless: true })).toEqual(near(1, 1 / 4));
   });
 
+  test("finds an activity however its accents are composed", async () => {
+    const log = { name: "log.csv", content: "case,activity\n1,Pru\u0308fen\n" };
+    expect(await bothAnswers(log, 'P=? [ F "Pr\u00fcfen" ]')).toEqual([1, 1]);
+  });
+
   test("takes the moves that are asked for from alignments", async () => {
     const log = csvOf(...Array(19).fill("abc"), "ac");
     const skipping = 'P=? [ X "c" ]';
@@ -155,6 +160,15 @@ describe("an outcome", () => {
     expect(await asked({ after: "p", outcome: ["r"] })).toEqual([['chance of "r" after "p"', 0, 0]]);
   });
 
+  test("keeps its chance and time if a refund makes a cost negative", async () => {
+    const refunded = { ...log, content: log.content.replace(/(,w,.*),10/, "$1,-10") };
+    const { results } = await check(refunded, { after: "o", outcome: ["r"] });
+    expect(results.map(({ value, error }) => value ?? error.message)).toEqual([
+      ...near(2 / 3, 5 / 3, 3),
+      expect.stringContaining("negative"),
+    ]);
+  });
+
   test.each([
     [{ after: "o" }, "needs --outcome"],
     [{ outcome: ["x"] }, 'no label "x"'],
@@ -182,6 +196,12 @@ describe("compare", () => {
       1,
       expect.closeTo(7 / 9, 9),
     ]);
+  });
+
+  test("measures the distance by the probability under a filter, not by its verdict", async () => {
+    const property = ['filter(state, P>=0.4 [ F "b" ], "a")'];
+    const report = await compare(csvOf("ab", "ac"), { property, miners: ["alpha"], replayers: ["lp"], threads: 1 });
+    expect(table(report, "Ranking").rows[0][2]).toBe(0);
   });
 
   test("ranks by the distance from the log, and says why a cell is empty", async () => {

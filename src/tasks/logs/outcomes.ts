@@ -57,18 +57,15 @@ async function resultsFor(
   if (!prospect) throw new InputError("no run of the mined model has the activity of --after");
   const method = "exact: conditional rewards";
   const { cases, arrived, means } = frequencies.outcome(goal, origin);
-  return [
-    {
-      property: `chance of ${subject}`,
-      value: reported(prospect.chance),
-      method,
-      details: { "in the log": arrived / cases, cases, "with the outcome": arrived },
-    },
-    ...prospect.means.map((mean, reward) => ({
-      property: `mean ${space.chain.rewards[reward].name} to ${subject}`,
-      value: reported(mean),
-      method,
-      ...(arrived > 0 && { details: { "in the log": means[reward] } }),
-    })),
-  ];
+  const details = { "in the log": arrived / cases, cases, "with the outcome": arrived };
+  const results: Result[] = [{ property: `chance of ${subject}`, value: reported(prospect.chance), method, details }];
+  for (const [index, reward] of prospect.chance > 0 ? space.chain.rewards.entries() : []) {
+    const property = `mean ${reward.name} to ${subject}`;
+    const result = await prospect.meanOf(reward).then(
+      (mean): Result => ({ property, value: reported(mean), method }),
+      (error: unknown) => resultOfFailure(property, error),
+    );
+    results.push(arrived > 0 ? { ...result, details: { "in the log": means[index] } } : result);
+  }
+  return results;
 }

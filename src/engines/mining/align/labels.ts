@@ -18,8 +18,8 @@ export interface Labels {
   swaps: [number, number][];
 }
 
-/** Editors wrap and pad the names in a diagram, so names that differ only in white space are the same. */
-export const tidy = (name: string): string => name.replace(/\s+/g, " ").trim();
+/** Editors wrap and pad names, and store accents in two ways. Names that differ only in that are the same. */
+export const tidy = (name: string): string => name.normalize().replace(/\s+/g, " ").trim();
 
 export function numberLabels(net: Net, activities: string[], { ban, replace, swap }: ReplayOptions): Labels {
   const names = [...new Set(net.transitions.flatMap(({ label }) => label ?? []))];

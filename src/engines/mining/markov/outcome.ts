@@ -1,6 +1,7 @@
 // The chance of an outcome, and the rewards of the runs that reach it. PCTL has no word for those: its expected reward
 // is infinite as soon as one run misses the goal.
 import type { Expression } from "../../../base/expression.js";
+import type { RewardStructure } from "../../chains/chain.js";
 import { earningRate } from "../../chains/derived.js";
 import { Checker } from "../../chains/exact/checker.js";
 import { rewardUntil } from "../../chains/exact/paths.js";
@@ -9,8 +10,8 @@ import type { StateSpace } from "../../chains/exact/state-space.js";
 
 export interface Prospect {
   chance: number;
-  /** By reward, its mean over the runs that reach the goal. Empty if none does. */
-  means: number[];
+  /** The mean of a reward over the runs that reach the goal, of which there must be some. */
+  meanOf(reward: RewardStructure): Promise<number>;
 }
 
 /** From the one state in which `after` holds, or else from the start. Gives nothing if no run comes to that state. */
@@ -30,11 +31,10 @@ export async function prospectOf(
   const chances = await new Checker(space).values({ kind: "query", operator: "P", operands: [eventually] });
   const chance = Math.min(1, atOrigin(chances));
   const settled = complement(without(positive(chances), space.where(goal)));
-  const means: number[] = [];
-  for (const structure of chance > 0 ? chain.rewards : []) {
+  const meanOf = async (reward: RewardStructure): Promise<number> => {
     // What a state earns counts for that share of the runs through it which go on to the goal.
-    const rewards = space.tabulate(earningRate(chain, structure)).map((rate, state) => rate * chances[state]);
-    means.push(atOrigin(await rewardUntil(matrix, rewards, settled)) / chance);
-  }
-  return { chance, means };
+    const rewards = space.tabulate(earningRate(chain, reward)).map((rate, state) => rate * chances[state]);
+    return atOrigin(await rewardUntil(matrix, rewards, settled)) / chance;
+  };
+  return { chance, meanOf };
 }

@@ -21,12 +21,20 @@ export interface Judgement {
 
 type Query = Expression & { kind: "query" };
 
+/** What the log can answer is a query, alone or under a filter. */
+const queryIn = (property: Expression): Query => (property.kind === "call" ? property.operands[0] : property) as Query;
+
+function asNumber(property: Expression): Expression {
+  const query = { ...queryIn(property), threshold: undefined };
+  return property.kind === "call" ? { ...property, operands: [query, property.operands[1]] } : query;
+}
+
 export class Judge {
   readonly properties: string[];
   /** By property: the log's own answer, if it has one. */
   readonly own: (number | undefined)[];
   /** The queries by which the distance is measured: those asked that the log can answer, or else the usual ones. */
-  private readonly yardsticks: { query: Query; own: number }[];
+  private readonly yardsticks: { query: Expression; own: number }[];
   /** Many cells have one and the same chain. */
   private readonly known = new Map<string, Judgement>();
 
@@ -43,7 +51,7 @@ export class Judge {
       query instanceof InputError ? undefined : frequencies.of(query);
     const answerable = (asked: Asked[], owns = asked.map(ownOf)): Judge["yardsticks"] =>
       asked.flatMap(({ query }, index) =>
-        owns[index] === undefined ? [] : { query: { ...(query as Query), threshold: undefined }, own: owns[index] },
+        owns[index] === undefined ? [] : { query: asNumber(query as Expression), own: owns[index] },
       );
     const asked = this.askedOf(chain);
     this.properties = asked.map(({ text }) => text);
@@ -97,7 +105,9 @@ export class Judge {
     const gaps = this.yardsticks.map(({ query, own }, index) => {
       const { value } = exact[index];
       if (typeof value !== "number") return 1;
-      return Math.abs(value - own) / (query.operator === "R" ? Math.max(Math.abs(value), Math.abs(own)) || 1 : 1);
+      return (
+        Math.abs(value - own) / (queryIn(query).operator === "R" ? Math.max(Math.abs(value), Math.abs(own)) || 1 : 1)
+      );
     });
     return Number((gaps.reduce((sum, gap) => sum + gap, 0) / gaps.length).toFixed(6));
   }
