@@ -154,6 +154,13 @@ describe("elements", () => {
       [2, 7],
       "t=3min",
     ],
+    ["a sub-process", ["start s > sub p > end e", "p: start i > task a > task b > end o"], [5, 9]],
+    ["a called process", ["start s > call c calls=Q > task b > end e", "Q: start i > task a > end o"], [5, 9]],
+    [
+      "two instances of a sub-process",
+      ["start s > sub p instances=2 > end e", "p: start i > task a > task b > end o"],
+      [5, 9],
+    ],
     [
       "a timer on a sub-process",
       ["start s > sub p > end e", "p: start i > task a > task b > end o", "boundary t on=timer at=p > end late"],
@@ -162,6 +169,12 @@ describe("elements", () => {
     ],
   ])("time %s", async (_, lines, expected, ...more) => {
     expect(await ask(bpmn(...lines), TIMES, lasting("a=2..5min", "b=3..4min", ...more))).toEqual(expected);
+  });
+
+  it("in a sub-process start at once, also if nothing comes from outside", async () => {
+    const nested = bpmn("start s > sub p > end e", "p: start i > task a > end o");
+    for (const environment of ["open", "closed"])
+      expect(await ask(nested, "A<>[<=5] ended", { ...lasting("a=2..5min"), environment })).toBe("holds");
   });
 
   it("in a long sequence do not exhaust the stack", async () => {

@@ -58,6 +58,25 @@ describe("the zone engine agrees with the region graph", { timeout: 60_000 }, ()
       });
     }));
 
+  // These reach the top of each lane width. An unused constant of 1 keeps the times from being divided.
+  it.each([5, 1365, 2 ** 26])("when all times are %i times as long", (factor) => {
+    const stretched = (text) =>
+      text.replace(/(\b[xy] (?:&lt;|&gt;|[<>=])=? )(-?\d+)/g, (_, test, time) => test + time * factor);
+    const spare = '<template><name>Spare</name><location id="a"><label kind="invariant">1 &gt;= z</label></location>';
+    return forRandomNetworks((network, xml, p, q, [P, Q]) => {
+      const regions = new Regions(network);
+      const premises = regions.reachable.filter((state) => holds(p, state));
+      const withSpare = stretched(xml)
+        .replace("clock ", "clock z, ")
+        .replace("<system>system ", `${spare}<location id="b"/><init ref="b"/></template><system>system Spare, `);
+      return expectVerdicts(withSpare, {
+        [stretched(`E<> ${P} && ${Q}`)]: premises.some((state) => holds(q, state)),
+        [stretched(`E<> deadlock && ${P}`)]: premises.some((state) => regions.isDeadlock(state)),
+        [stretched(`${P} --> ${Q}`)]: !regions.canStay(premises, { not: q }),
+      });
+    });
+  });
+
   it("on runs in which time passes", () =>
     forRandomNetworks(async (network, xml, p, _q, [P]) => {
       const regions = new Regions(network);
@@ -137,6 +156,11 @@ describe("evidence", () => {
   it("can be the shortest run", async () => expect(await timesOf("shortest")).toEqual([9]));
   it("can be the fastest run, between whole times if need be", async () =>
     expect(await timesOf("fastest")).toEqual([1.5, 4.5]));
+
+  it("is not sought within a bound that holds no time", async () => {
+    for (const { error } of await results(routes, ["A<>[<0] P.start", "A<>[<=-1] P.start"]))
+      expect(error.message).toBe("no time lies within this bound");
+  });
 
   it("warns of a premise that is never true", async () => {
     const found = await results(routes, [

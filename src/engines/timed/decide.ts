@@ -47,8 +47,7 @@ class Decision {
       bound,
       operands: [first, second],
     } = operands[0] as Expression & { kind: "temporal" };
-    if (bound && constantOf(bound.to!) === undefined)
-      throw new InputError("a time bound must be a constant", bound.to!.at);
+    if (bound) demandUsable(bound);
     if (operator === "-->") return this.eventually(first, second, bound);
     if (operator === "F")
       return quantifier === "E" ? this.possibly(first, bound) : this.eventually(undefined, first, bound);
@@ -163,6 +162,12 @@ class Decision {
     const { tokens } = this.system.describe(initial);
     return { ...(tokens && { initial: tokens }), steps: shown, ...(loopFrom !== undefined && { loopFrom: stem }) };
   }
+}
+
+function demandUsable({ to, openTo }: TimeBound): void {
+  const limit = constantOf(to!);
+  if (limit === undefined) throw new InputError("a time bound must be a constant", to!.at);
+  if (limit < 0 || (limit === 0 && openTo)) throw new InputError("no time lies within this bound", to!.at);
 }
 
 function withTime(original: Network): { network: Network; time: Expression } {

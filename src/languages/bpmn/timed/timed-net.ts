@@ -81,7 +81,10 @@ export function timedNetOf(lowered: Lowered, times: Map<FlowNode, Time>, isOpen:
 
   const steps = net.transitions.flatMap((transition, index) => {
     const { node, role, process, external, receives } = transitionRoles[index];
-    const starts = transition.consume.some(({ place }) => places[place].kind === "unstarted");
+    const takes = (kind: PlaceRole["kind"]): boolean =>
+      transition.consume.some(({ place }) => places[place].kind === kind);
+    // Neither a pool's first start nor the plain start event of a sub-process waits for the environment.
+    const starts = takes("unstarted") || (node.kind === "start" && !external?.trigger && takes("waiting"));
     const trigger = starts ? undefined : external && (external.trigger?.kind ?? "message");
     if (!isOpen && (trigger === "message" || trigger === "signal")) return [];
     const time = times.get(node);
