@@ -3,8 +3,7 @@ import { expose, releaseProxy, type Remote } from "comlink";
 import { InputError } from "../../base/errors.js";
 import type { Figure } from "../../base/figure.js";
 import type { Report } from "../../base/report.js";
-import { detectNotation } from "../../languages/notations.js";
-import { type Input, withSource } from "../../languages/source.js";
+import type { Input } from "../../languages/source.js";
 import type { Job, JobLimits } from "../../runtime/executor.js";
 import { WorkerPool } from "../../runtime/pool.js";
 import { type Api, createApi } from "../../tasks/api.js";
@@ -28,9 +27,7 @@ const service = {
   },
   interrupt: (): void => interruption.abort(),
   runJob: (job: Job, limits: JobLimits) => replyToJob(job, limits, platform),
-  /** The name of a file's notation, told from its start. */
-  notationOf: (file: File): Promise<string | undefined> =>
-    withSource(inputOf(file), platform, async (source) => detectNotation(source).name).catch(() => undefined),
+  identify: async (file: File) => (await import("./identify.js")).identify(inputOf(file), platform),
   arrange: async (figures: Figure[]) => (await import("../../report/pictures/layout.js")).arrangeAll(figures),
   htmlFile: async (report: Report, script: string) =>
     (await import("../../report/files.js")).htmlFile([report], script),

@@ -87,7 +87,7 @@ export class Bench {
       verdictsHtml(report, { canApply: (edits) => document.editor?.repairs.canApply(edits) ?? false }),
     );
     byId("figures").replaceChildren();
-    this.question.box.showFaults(report);
+    this.question.showFaults(report);
     offerDownloads(document, answer, (failure) => this.complain(document, failure));
     this.setBusy(false);
     this.player.restart();

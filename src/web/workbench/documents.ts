@@ -27,22 +27,32 @@ export interface Answer {
   mined?: string;
 }
 
-const PROPERTIES_FILE = /\.(props|prop|pctl|csl|tctl|q|quatex|multiquatex)$/i;
-
-export function holdsProperties({ name }: File): boolean {
-  return PROPERTIES_FILE.test(name);
+/** Opens files that came together, and sets the texts of those that hold properties apart. */
+export async function openTogether(files: File[]): Promise<{ opened: OpenDocument[]; texts: string[] }> {
+  const documents: OpenDocument[] = [];
+  const texts: string[] = [];
+  for (const file of files) {
+    const { notation, properties } = (await withWorker((service) => service.identify(file)))!;
+    const kind = kindOf(notation);
+    if (properties !== undefined) texts.push(properties);
+    else documents.push({ file, notation, kind, task: TASKS[kind][0], properties: "", options: {} });
+  }
+  return { opened: paired(documents), texts };
 }
 
-/** Opens files that came together. A log with a model is aligned with it, and two logs are compared. */
-export async function openTogether(files: File[]): Promise<OpenDocument[]> {
-  const documents: OpenDocument[] = [];
-  for (const file of files) {
-    const notation = await withWorker((service) => service.notationOf(file));
-    const kind = kindOf(notation);
-    documents.push({ file, notation, kind, task: TASKS[kind][0], properties: "", options: {} });
-  }
+/** A log with a net is aligned with it, and a log with anything else is compared with it. */
+function paired(documents: OpenDocument[]): OpenDocument[] {
   const log = documents.find(({ kind }) => kind === "log");
   const partner = documents.find((other) => other !== log);
   if (!log || !partner || documents.length > 2) return documents;
   return [{ ...log, partner, task: partner.kind === "net" ? "align" : "diff" }, partner];
+}
+
+/** Asks of a new version of a file what was asked of the one before. */
+export function keepQuestion(document: OpenDocument, earlier: OpenDocument[]): void {
+  const before = earlier.findLast(({ file, kind }) => file.name === document.file.name && kind === document.kind);
+  if (!before) return;
+  document.properties = before.properties;
+  document.options = { ...before.options };
+  if (!document.partner) Object.assign(document, { task: before.task, partner: before.partner });
 }

@@ -76,6 +76,7 @@ export class Editor {
     }
     this.takeHeight();
     this.fit();
+    this.followWidth();
     return this.canvas.getRootElement().children.length > 0;
   }
 
@@ -94,6 +95,16 @@ export class Editor {
     const { inner } = this.canvas.viewbox();
     const scale = Math.min(LARGEST_FIRST_SCALE, frame.clientWidth / inner.width);
     frame.style.height = `${Math.min(frame.clientHeight, inner.height * scale + ROOM_TO_DRAW)}px`;
+  }
+
+  /** Fits the diagram again when the window is resized or turned, but not on coming back from another file. */
+  private followWidth(): void {
+    let width = this.element.clientWidth;
+    new ResizeObserver(() => {
+      if ([0, width].includes(this.element.clientWidth)) return;
+      width = this.element.clientWidth;
+      this.fit();
+    }).observe(this.element);
   }
 
   /** Shows the whole diagram, clear of the palette. */

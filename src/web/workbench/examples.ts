@@ -63,6 +63,13 @@ export const examples: Example[] = [
     files: ["loans.csv", "loans.pnml"],
   },
   {
+    kind: "Event log and Petri net",
+    title: "What was never planned?",
+    description: "The steps of the log that the model does not allow, in one graph of differences.",
+    files: ["loans.csv", "loans.pnml"],
+    task: "diff",
+  },
+  {
     kind: "Event log",
     title: "How likely is a rejection?",
     description: "One question to a log of loans, through every miner and replayer.",

@@ -3,7 +3,7 @@ import { messageOf } from "../../base/errors.js";
 import { markup } from "../../report/markup.js";
 import { byId, delegate, fill } from "../view/dom.js";
 import { Bench } from "./bench.js";
-import { holdsProperties, type OpenDocument, openTogether } from "./documents.js";
+import { keepQuestion, type OpenDocument, openTogether } from "./documents.js";
 import { type Example, examples } from "./examples.js";
 import { takesProperties, TASKS } from "./tasks.js";
 
@@ -27,14 +27,16 @@ function show(shown?: OpenDocument): void {
 }
 
 /** A file that is opened again takes the place of its earlier version, unless that has been edited here. */
-async function open(files: File[], { task, properties, options }: Partial<Example> = {}): Promise<void> {
-  const opened = await openTogether(files.filter((file) => !holdsProperties(file)));
-  const texts = await Promise.all(files.filter(holdsProperties).map((file) => file.text()));
+async function open(files: File[], example?: Example): Promise<void> {
+  const { task, properties, options } = example ?? {};
+  const { opened, texts } = await openTogether(files);
+  if (!example) for (const each of opened) keepQuestion(each, documents);
   const first = opened[0] ?? bench.document;
   if (!first) throw new Error("A file of properties needs a model: open the two together.");
-  if (texts.length > 0 || properties) first.properties = properties ?? texts.join("\n");
-  if (first.properties !== "" && !takesProperties(first.task))
-    first.task = TASKS[first.kind].find(takesProperties) ?? first.task;
+  if (texts.length > 0 || properties) {
+    first.properties = properties ?? texts.join("\n");
+    if (!takesProperties(first.task)) first.task = TASKS[first.kind].find(takesProperties) ?? first.task;
+  }
   Object.assign(first, { answer: undefined }, task && { task }, options && { options: { ...options } });
   const names = new Set(opened.map(({ file }) => file.name));
   documents = [...documents.filter(({ file, editor }) => !names.has(file.name) || editor?.unsaved), ...opened];

@@ -1,5 +1,6 @@
 // The options that the workbench's form offers.
 import { DEFAULT_MEMORY_MEGABYTES, DEFAULT_TIMEOUT_SECONDS } from "../../base/options.js";
+import type { Report } from "../../base/report.js";
 import { DATE_ORDERS, MINERS } from "../../engines/mining/options.js";
 import type { Options } from "../../languages/options.js";
 import { type Markup, markup } from "../../report/markup.js";
@@ -17,15 +18,18 @@ interface Field {
 
 const isLog = ({ kind }: OpenDocument): boolean => kind === "log";
 const isTable = ({ notation }: OpenDocument): boolean => notation === "csv";
-const isRandom = ({ kind, task }: OpenDocument): boolean =>
-  kind === "chain" || task === "simulate" || task === "compare";
+/** Whether a model with constants is run, which for `diff` is the second file. */
+const runsModel = ({ kind, task, partner }: OpenDocument): boolean =>
+  ["chain", "simulation"].includes(task === "diff" && partner ? partner.kind : kind);
+const isRandom = (document: OpenDocument): boolean =>
+  runsModel(document) || document.task === "simulate" || document.task === "compare";
 
 const FIELDS: Field[] = [
   {
     name: "const",
     label: "Constants",
     usual: "N=5, or N=1:10 to sweep",
-    applies: ({ kind }) => kind === "chain" || kind === "simulation",
+    applies: runsModel,
   },
   {
     name: "engine",
@@ -53,13 +57,23 @@ const FIELDS: Field[] = [
 
 const fieldsFor = (document: OpenDocument): Field[] => FIELDS.filter(({ applies }) => applies?.(document) ?? true);
 
+/** Messages name an option as the command spells it. */
+const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+
+/** Whether a Report tells the user to set an option that the form has. */
+export function callsForOption(document: OpenDocument, { error, results }: Report): boolean {
+  const advice = [error?.message, ...results.flatMap((result) => [result.error?.message, result.reason])].join(" ");
+  const flags = new Set(advice.match(/--[a-z-]+/g));
+  return fieldsFor(document).some(({ name }) => flags.has(flagOf(name)));
+}
+
 export function optionFieldsHtml(document: OpenDocument): Markup {
   return markup`${fieldsFor(document).map(({ name, label, usual, choices, numeric }) => {
     const value = document.options[name] ?? "";
     const control = choices
       ? markup`<select name="${name}"><option value="">${usual}</option>${choices.map((choice) => markup`<option ${choice === value && "selected"}>${choice}</option>`)}</select>`
       : markup`<input name="${name}" value="${value}" placeholder="${usual}" inputmode="${numeric ? "decimal" : "text"}" autocomplete="off">`;
-    return markup`<label><span>${label}</span>${control}</label>`;
+    return markup`<label><span>${label} <code class="aside">${flagOf(name)}</code></span>${control}</label>`;
   })}`;
 }
 

@@ -1,13 +1,14 @@
+import type { Report } from "../../base/report.js";
 import { markup } from "../../report/markup.js";
 import { byId, delegate, fill } from "../view/dom.js";
 import type { OpenDocument } from "./documents.js";
-import { optionFieldsHtml } from "./option-fields.js";
+import { callsForOption, optionFieldsHtml } from "./option-fields.js";
 import { PropertyBox } from "./property-box.js";
 import { sampleProperties, takesPartner, takesProperties, type Task, TASKS } from "./tasks.js";
 
 /** The controls that say what to do with a document. They write into the document, and then `ask`. */
 export class Question {
-  readonly box = new PropertyBox();
+  private readonly box = new PropertyBox();
   private document!: OpenDocument;
   private others: OpenDocument[] = [];
 
@@ -23,6 +24,7 @@ export class Question {
       if (field === this.box.field) this.document.properties = value;
       else if (name === "partner") this.document.partner = this.others[Number(value)];
       else this.document.options[name] = value;
+      if (name === "partner") fill(byId("option-fields"), optionFieldsHtml(this.document));
       if (field instanceof HTMLSelectElement) ask();
     });
     delegate(
@@ -47,6 +49,12 @@ export class Question {
     fill(byId("tasks"), markup`${choices}`);
     byId<HTMLDetailsElement>("options").open = Object.values(document.options).some(Boolean);
     this.showFields();
+  }
+
+  /** Points to what a Report wants changed in the form. */
+  showFaults(report: Report): void {
+    this.box.showFaults(report);
+    byId<HTMLDetailsElement>("options").open ||= callsForOption(this.document, report);
   }
 
   private showFields(): void {

@@ -12,6 +12,8 @@ const text = (name) => ({ name, content: readFileSync(`examples/${name}`, "utf8"
 const withoutTimes = (report) => JSON.parse(JSON.stringify({ ...report, seconds: undefined, effort: undefined }));
 
 const log = { name: "log.xes", content: logOfSize(20_000) };
+/** Unbounded, so that only the state equation, and thus the LP solver, can prove `a = b`. */
+const IN_STEP = { name: "step.spec", content: "vars a b rules a>=0 -> a'=a+1, b'=b+1; init a=0, b=0 target a>=1" };
 const CALLS = [
   ["check", text("claim.yawl"), { draw: true }],
   ["check", blocksDiagram(2).replace('parallelGateway id="split0"', 'exclusiveGateway id="split0"'), {}],
@@ -21,6 +23,7 @@ const CALLS = [
   ["check", text("approval.pm"), { property: ["P=? [ F stage=3 ]"], engine: "sample", seed: 1, threads: 2 }],
   ["check", text("timed/mutex.tck"), {}],
   ["simulate", text("robots/arena.scel"), { samples: 4, seed: 1, threads: 2 }],
+  ["check", IN_STEP, { property: ["A[] a = b"] }],
   ["align", text("loans.csv"), text("loans.pnml"), { replayer: "ilp" }],
 ];
 

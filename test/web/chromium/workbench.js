@@ -44,6 +44,36 @@ test("marks an error in the box for properties, and answers the others", async (
   await texts(page, "#faults li").toEqual([expect.stringMatching(/^Line 2: expected/)]);
 });
 
+test("takes files of properties in any encoding, the contest's too, and keeps them for a new version", async () => {
+  const page = await openWorkbench();
+  await page.setInputFiles("#files", ["examples/loan.pnml", "examples/loan-formulas.xml"]);
+  await answerTo(page, "can-be-granted").toEqual(["holds"]);
+
+  const properties = upload("switches.props", Buffer.from("\ufeffE<> on0 + on1 + on2 = 3\r\n", "utf16le"));
+  await page.setInputFiles("#files", [upload("switches.pnml", switchesNet(2)), properties]);
+  await texts(page, "#tally").toEqual(["refused"]);
+  await page.setInputFiles("#files", upload("switches.pnml", switchesNet(3)));
+  await answerTo(page, "E<> on0 + on1 + on2 = 3").toEqual(["holds"]);
+});
+
+test("unfolds the option that a message asks for, also when it belongs to the second file", async () => {
+  const page = await openWorkbench();
+  await page.setInputFiles("#files", ["examples/loans.csv", "examples/simulators/counter.sm"]);
+  await texts(page, "#words [role=alert]").toEqual([expect.stringContaining("--const arrival")]);
+  await page.getByLabel("--const").fill("arrival=0.3");
+  await page.keyboard.press("Enter");
+  await answerTo(page, "same-behaviour").toEqual(["violated"]);
+});
+
+test("keeps a whole diagram in view when the window narrows", async () => {
+  const page = await openWorkbench();
+  await page.setInputFiles("#files", "examples/shipping.bpmn");
+  await page.locator(".soundly-fault").first().waitFor();
+  await page.setViewportSize({ width: 380, height: 700 });
+  const rightEdge = () => page.locator(".viewport").evaluate((diagram) => diagram.getBoundingClientRect().right);
+  await expect.poll(rightEdge, { timeout: 10_000 }).toBeLessThan(380);
+});
+
 test("stops a long search, and says where a dropped file is broken", async () => {
   const page = await openWorkbench();
   await page.setInputFiles("#files", upload("large.pnml", switchesNet(40)));
