@@ -8,7 +8,7 @@
 // States are expanded in blocks of BLOCK. All successors of a block are stored before the next begins, so the store's
 // size at each block's start, which the host keeps, tells the block in which any state's parent lies.
 import { BATCH, count, hasRoom, internBatch, keyWords, recordAt, recordBytes, sameKey } from "../shared/store";
-import { choicesOf, examine, fire, masks, nextTransition, NO_TRANSITION, transitionWords, wordAt } from "./net";
+import { choicesOf, examine, fire, masks, nextTransition, transitionWords, wordAt } from "./net";
 import { post, shards } from "./outboxes";
 import { noteLost, noteSeen } from "./sightings";
 import { Status } from "./status";
@@ -137,23 +137,21 @@ function flush(): bool {
   return true;
 }
 
-/** Finds the first step to `state` from `block`, and writes its source, transition and choice to `step`. */
+/** Finds the step that led to `state` from `block`, and writes its source, transition and choice to `step`. */
 export function findParent(state: u32, block: u32, step: usize): void {
+  const child = recordAt(state);
+  const transition = u32(load<u16>(child + keyWords * 8)) - 1;
   for (let parent = block * BLOCK; parent < state; parent++) {
-    examine(recordAt(parent));
-    for (
-      let transition = nextTransition(masks, 0);
-      transition != NO_TRANSITION;
-      transition = nextTransition(masks, transition + 1)
-    ) {
-      for (let choice: u32 = 1; choice <= choicesOf(transition); choice++) {
-        fire(transition, choice, recordAt(parent), batch);
-        if (!sameKey(batch, recordAt(state))) continue;
-        store<u32>(step, parent);
-        store<u32>(step, transition, 4);
-        store<u32>(step, choice, 8);
-        return;
-      }
+    for (let choice: u32 = 1; choice <= choicesOf(transition); choice++) {
+      // Firing is much cheaper than examining, so only a match is asked whether the transition was enabled.
+      fire(transition, choice, recordAt(parent), batch);
+      if (!sameKey(batch, child)) continue;
+      examine(recordAt(parent));
+      if (nextTransition(masks, transition) != transition) break;
+      store<u32>(step, parent);
+      store<u32>(step, transition, 4);
+      store<u32>(step, choice, 8);
+      return;
     }
   }
   unreachable();

@@ -102,7 +102,7 @@ async function* decompressed(chunks: AsyncIterable<Uint8Array>, platform: Platfo
   }
 }
 
-export function decoderFor(encoding: string): TextDecoder {
+export function decoderFor(encoding: string): InstanceType<typeof TextDecoder> {
   try {
     return new TextDecoder(encoding);
   } catch {

@@ -33,7 +33,7 @@ export const methods: Entry<Method>[] = [
   },
   {
     name: "counter abstraction",
-    waits: 6,
+    waits: 9,
     load: async () => (await import("./abstraction/method.js")).abstraction,
   },
   {

@@ -18,6 +18,9 @@ const EARLY_STATES = 50_000;
 const MOST_STATES_IF_QUICK = 8000;
 const LONGEST_RUN_FOR_PUMP = 5000;
 
+/** One net may be searched several times, by different plans. */
+const knownSets = new WeakMap<Net, number[][]>();
+
 /**
  * A search of a whole state space, which looks out for a pump. It begins in a layout that is quick to make, and starts over
  * in a better one when it turns out long, and in a wider one whenever a place overflows.
@@ -37,7 +40,8 @@ export class Search {
         `explicit search takes nets of at most ${grouped(LARGEST_NET)} places and transitions`,
       );
     }
-    const sets = exclusiveSets(net);
+    const sets = knownSets.get(net) ?? exclusiveSets(net);
+    knownSets.set(net, sets);
     return new Search(net, sets, plan, context, await Explorer.start(net, quickLayout(net, sets), plan, context));
   }
 
