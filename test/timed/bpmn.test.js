@@ -154,6 +154,12 @@ describe("elements", () => {
       [2, 7],
       "t=3min",
     ],
+    [
+      "a race with a branch that awaits no event",
+      ["start s > race r > task a > end e", "r > catch t on=timer > task b > end late"],
+      [2, 11],
+      "t=6min",
+    ],
     ["a sub-process", ["start s > sub p > end e", "p: start i > task a > task b > end o"], [5, 9]],
     ["a called process", ["start s > call c calls=Q > task b > end e", "Q: start i > task a > end o"], [5, 9]],
     [

@@ -89,7 +89,8 @@ export function timedNetOf(lowered: Lowered, times: Map<FlowNode, Time>, isOpen:
     if (!isOpen && (trigger === "message" || trigger === "signal")) return [];
     const time = times.get(node);
     return plainSteps(transition, { node, role, process }, places).map((plain) => {
-      const step = trigger ? { ...plain, window: { span: UNKNOWN } } : plain;
+      // An event-based gateway itself steps only into a branch whose event is not drawn.
+      const step = trigger || node.kind === "event-based" ? { ...plain, window: { span: UNKNOWN } } : plain;
       if (trigger === "timer" && time && external!.armedBy !== undefined) return asTimer(step, external!.armedBy, time);
       return role === "finish" && time ? asFinish(step, Boolean(external ?? receives), time.span) : step;
     });
