@@ -32,3 +32,15 @@ test.each([
     reason: expect.stringMatching(/too close/),
   });
 });
+
+test("a sample shows that an unbounded reward is large, but not that it is small", async () => {
+  const commands = "[] s=0 -> 1e-7 : (s'=2) + 1-1e-7 : (s'=1); [] s=2 -> (s'=1);";
+  const jackpot = simple("dtmc", 2, commands, "rewards s=0 : 1; s=2 : 1e12; endrewards");
+  const verdictOf = async (bound, options) =>
+    (await result(jackpot, `R${bound} [ F s=1 ]`, { samples: 1000, ...options })).verdict;
+  expect(await verdictOf("<10")).toBe("unknown");
+  expect(await verdictOf(">=1")).toBe("unknown");
+  expect(await verdictOf(">0.9")).toBe("holds");
+  expect(await verdictOf("<=0")).toBe("violated");
+  expect(await verdictOf("<10", { method: "student" })).toBe("holds");
+});

@@ -51,3 +51,20 @@ export function dkwInterval(
   const up = shift((distance) => histogram[bins - distance]);
   return [Math.max(0, mean - down), Math.min(highest, mean + up)];
 }
+
+/** How many stakes `meanExceeds` tries: a half, a quarter and so on. They share its error probability. */
+const STAKES = 24;
+
+/**
+ * Whether the mean of values from 0 up, with no upper bound, is shown to be above `level`. If it is not above, this errs
+ * with a probability of at most `alpha`, for every distribution: betting a fixed stake on each value against the level
+ * is then no better than fair, and the moments bound the winnings from below (Fan, Grama and Liu, 2015).
+ */
+export function meanExceeds({ count, mean, squares }: Moments, level: number, alpha: number): boolean {
+  if (level === 0) return mean > 0;
+  const excess = mean / level - 1;
+  const spread = squares / level ** 2 + count * excess ** 2;
+  return Array.from({ length: STAKES }, (_, index) => 2 ** -(index + 1)).some(
+    (stake) => stake * count * excess + (stake + Math.log1p(-stake)) * spread >= Math.log(STAKES / alpha),
+  );
+}

@@ -1,8 +1,10 @@
 // Answers queries from shared sample paths.
 import type { Threshold } from "../../../base/expression.js";
+import { meanExceeds } from "../../../base/statistics/intervals.js";
 import type { Context } from "../../../runtime/platform.js";
 import { type Answer, type Example, reported } from "../answer.js";
 import type { ChainOptions } from "../options.js";
+import { numberIn } from "../path-formula.js";
 import { designOf, type FixedMethod, fixedMethod, intervalOf, type Outcomes } from "./fixed.js";
 import type { SamplingPlan } from "./plan.js";
 import { samplePaths, startSampler } from "./run.js";
@@ -80,7 +82,13 @@ async function estimateFixed(
   return tallies.map((tally, index) => {
     const histogram = histograms.subarray(index * HISTOGRAM_BINS, (index + 1) * HISTOGRAM_BINS);
     const answer = answerOf(methods[index], tally, designs[index].alpha, histogram, kinds[index]);
-    return { answer: withVerdict(answer, thresholds[index]), paths, ...tally };
+    const threshold = thresholds[index];
+    if (!threshold) return { answer, paths, ...tally };
+    const isUnbounded = !options.method && methods[index].isAsymptotic && tally.infinite === 0;
+    const judged = isUnbounded
+      ? withOneSidedVerdict(answer, threshold, tally, designs[index].alpha)
+      : withVerdict(answer, threshold);
+    return { answer: judged, paths, ...tally };
   });
 }
 
@@ -97,11 +105,20 @@ function answerOf(method: FixedMethod, tally: Tally, alpha: number, histogram: F
   };
 }
 
-function withVerdict(answer: Answer, threshold: Threshold | undefined): Answer {
-  if (!threshold) return answer;
+function withVerdict(answer: Answer, threshold: Threshold): Answer {
   const [low, high] = (answer.interval ?? [Infinity, Infinity]).map(Number);
   const verdict = verdictWithin(threshold, low, high);
   const reason = answer.reason ?? "the threshold lies within the interval; sample more paths, or try --engine exact";
+  return { verdict, ...answer, ...(verdict === "unknown" && { reason }) };
+}
+
+// Paths too rare to be drawn may earn any amount, so a sample can only show that such a reward is large.
+function withOneSidedVerdict(answer: Answer, threshold: Threshold, { moments }: Tally, alpha: number): Answer {
+  const isAbove = meanExceeds(moments, numberIn(threshold.value), alpha);
+  const verdict = verdictWithin(threshold, isAbove ? Infinity : 0, Infinity);
+  const reason =
+    "the reward is not shown to be above the threshold, and rare paths may lift it there; " +
+    "try --engine exact, or --method student to trust the interval";
   return { verdict, ...answer, ...(verdict === "unknown" && { reason }) };
 }
 
