@@ -3,13 +3,14 @@ import { type Dirent, readdirSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { nodePlatform } from "../entries/node-host.js";
+import type { Notation } from "../languages/notation.js";
 import { detectNotation, notationForFileName } from "../languages/notations.js";
-import { type Input, withSource } from "../languages/source.js";
+import { type Input, type Source, withSource } from "../languages/source.js";
 
 /** Files of all kinds have these names, so their content must show a notation. */
 const COMMON_NAME = /(?<!\.(bpmn20|uppaal))\.(xml|csv|tsv)$/i;
 /** These hold nothing to check or explore. */
-const OTHER_NOTATIONS = ["multiquatex", "dot", "scel"];
+const OTHER_NOTATIONS = ["multiquatex", "dot", "scel", "cdata"];
 
 export interface Found {
   path: string;
@@ -19,21 +20,27 @@ export interface Found {
 
 export const isLeftOut = (name: string): boolean => name.startsWith(".") || name === "node_modules";
 
-/** A path that exists is never taken for a glob. Files that are named stay as they are; others are found once each. */
+/** A path that exists is never taken for a glob. A file comes twice only if it is named twice. */
 export async function findFiles(paths: string[], open: (path: string) => Input): Promise<Found[]> {
   const found: Found[] = [];
-  const seen = new Set<string>();
+  const named = new Set<string>();
+  const matched = new Set<string>();
   for (const path of paths) {
     const kind = kindOf(path);
     if (kind === "file") {
-      found.push({ path });
-      seen.add(resolve(path));
+      if (!matched.has(resolve(path))) found.push({ path });
+      named.add(resolve(path));
       continue;
     }
     const files = kind === "folder" ? await modelsIn(path, open, []) : matchesOf(path);
     const complaint = kind === "folder" ? "the folder holds no model or log" : "no file matches this pattern";
     if (files.length === 0) found.push({ path, complaint });
-    for (const file of files) if (seen.size < seen.add(resolve(file)).size) found.push({ path: file });
+    for (const file of files) {
+      const fullPath = resolve(file);
+      if (named.has(fullPath) || matched.has(fullPath)) continue;
+      matched.add(fullPath);
+      found.push({ path: file });
+    }
   }
   return found;
 }
@@ -70,12 +77,21 @@ async function modelsIn(folder: string, open: (path: string) => Input, files: st
   return files;
 }
 
+/** A file that cannot be looked into may be a model, so it is taken, and its Report says what is wrong. */
 async function isModel(path: string, open: (path: string) => Input): Promise<boolean> {
   const name = path.replace(/\.gz$/i, "");
-  const notation = COMMON_NAME.test(name)
-    ? await withSource(open(path), nodePlatform, async (source) => detectNotation({ ...source, name: "" })).catch(
-        () => undefined,
-      )
-    : notationForFileName(name);
+  if (!COMMON_NAME.test(name)) return isChecked(notationForFileName(name));
+  return withSource(open(path), nodePlatform, async (source) => showsModel(source)).catch(() => true);
+}
+
+function showsModel(source: Source): boolean {
+  try {
+    return isChecked(detectNotation({ ...source, name: "" }));
+  } catch {
+    return false;
+  }
+}
+
+function isChecked(notation: Notation | undefined): boolean {
   return notation !== undefined && !OTHER_NOTATIONS.includes(notation.name);
 }

@@ -62,7 +62,10 @@ export class Journal implements EarlierReports {
     if (this.recalled.has(report)) return void this.reused++;
     const text = `${JSON.stringify(report)}\n`;
     writeFileSync(this.file, text);
-    this.note(report, Buffer.byteLength(text));
+    const length = Buffer.byteLength(text);
+    // Another run may have appended to the same file.
+    this.size = fstatSync(this.file).size - length;
+    this.note(report, length);
   }
 
   /** If some lines have been superseded, `rewrite` gets the latest of each file. */
@@ -81,23 +84,16 @@ export class Journal implements EarlierReports {
       }
       pieces.push(chunk);
     }
-    // A run that was killed may have left the start of a line.
-    if (!REPORT_START.startsWith(Buffer.concat(pieces).toString("utf8", 0, REPORT_START.length))) throw this.refusal();
-    ftruncateSync(this.file, this.size);
+    const rest = Buffer.concat(pieces);
+    if (isCutOffReport(rest.toString())) return ftruncateSync(this.file, this.size);
+    this.note(this.parse(rest.toString()), rest.length + 1);
+    writeFileSync(this.file, "\n");
   }
 
   private parse(line: string): BatchReport {
-    try {
-      const report = JSON.parse(line) as BatchReport;
-      if (typeof report.file === "string" && Array.isArray(report.results)) return report;
-    } catch {
-      // It is refused below.
-    }
-    throw this.refusal();
-  }
-
-  private refusal(): InputError {
-    return new InputError(`${this.path}: line ${this.lineCount + 1} is no Report; --resume takes the output of --json`);
+    const report = jsonOf(line) as BatchReport | undefined;
+    if (typeof report?.file === "string" && Array.isArray(report.results)) return report;
+    throw new InputError(`${this.path}: line ${this.lineCount + 1} is no Report; --resume takes the output of --json`);
   }
 
   private note({ file, fingerprint }: BatchReport, length: number): void {
@@ -110,5 +106,18 @@ export class Journal implements EarlierReports {
     const bytes = Buffer.allocUnsafe(length);
     readSync(this.file, bytes, 0, length, start);
     return bytes.toString();
+  }
+}
+
+/** A run that was killed may have left the start of a line, which is never whole JSON. */
+function isCutOffReport(text: string): boolean {
+  return REPORT_START.startsWith(text.slice(0, REPORT_START.length)) && jsonOf(text) === undefined;
+}
+
+function jsonOf(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
   }
 }

@@ -38,6 +38,12 @@ class FileInput {
   }
 }
 
+/** A Report names its file, and so would show the password in a server's URL that was taken for one. */
+export function refuseQueueUrls(paths: string[]): void {
+  if (paths.some((path) => /^(redis|valkey)s?:\/\//i.test(path)))
+    throw new InputError("a server's URL stands in the place of a file; put --queue before it");
+}
+
 export function isPlainFile(path: string): boolean {
   try {
     return path === STANDARD_INPUT || !statSync(path).isDirectory();

@@ -5,7 +5,7 @@ import type { Options, Sink } from "../languages/options.js";
 import { Summary } from "../report/summary.js";
 import { type Api, createApi } from "../tasks/api.js";
 import type { QueueOptions } from "../tasks/queue.js";
-import { OutputFile, readText } from "./files.js";
+import { OutputFile, readText, refuseQueueUrls } from "./files.js";
 import { type Format, formats } from "./formats.js";
 import { ProgressLine } from "./progress.js";
 
@@ -64,6 +64,7 @@ export async function invoke(
   };
 
   const protectedPaths = properties === undefined ? inputs : [...inputs, properties];
+  refuseQueueUrls(protectedPaths);
   const reportFile = reportPath === undefined ? undefined : new OutputFile(reportPath, protectedPaths);
   const reportFormat = reportPath === undefined ? undefined : formatOfReport(reportPath);
   const outputs: OutputFile[] = [];

@@ -28,6 +28,7 @@ test("folders and globs give their models once each, in order, and a few need no
     "m/b.pnml.gz": gzipSync(UNSAFE),
     "m/a/order.yawl": example("order.yawl").content,
     "m/net.xml": SOUND,
+    "m/listing.cdata": "",
     "m/pom.xml": "<project/>",
     "m/prices.csv": "item,price\n",
     "m/.git/old.pnml": SOUND,
@@ -35,7 +36,7 @@ test("folders and globs give their models once each, in order, and a few need no
     "odd[1].pnml": SOUND,
     "empty/notes.txt": "",
   });
-  const args = ["check", "m", "**/*.yawl", "odd[1].pnml", "*.bpmn", "empty", "gone.pnml", ...SAFE];
+  const args = ["check", "m", "./m/net.xml", "**/*.yawl", "odd[1].pnml", "*.bpmn", "empty", "gone.pnml", ...SAFE];
   expect(outcomes(await site.start(args, { ...FAULTS, HEAVY_LOG: site.path("heavy") }).ended)).toEqual([
     ["m/a/order.yawl", "holds"],
     ["m/b.pnml.gz", "violated"],
@@ -46,6 +47,14 @@ test("folders and globs give their models once each, in order, and a few need no
     ["gone.pnml", "cannot open the file: no such file or directory"],
   ]);
   expect(existsSync(site.path("heavy"))).toBe(false);
+});
+
+test("a folder reports a file that it cannot look into", async (site) => {
+  site.write({ "a.pnml": SOUND, "cut.xml.gz": gzipSync(SOUND).subarray(0, 40) });
+  expect(outcomes(await site.run("check", ".", ...SAFE))).toEqual([
+    ["a.pnml", "holds"],
+    ["cut.xml.gz", expect.stringContaining("the archive is damaged")],
+  ]);
 });
 
 test("every format tells the same, and names stay text", async (site) => {
@@ -104,6 +113,32 @@ test("--resume leaves a file of something else as it is", async (site) => {
   expect((await site.run("check", "a.pnml", "--resume", "notes.txt")).stderr).toContain("line 1 is no Report");
   expect((await site.run("check", ".", "--resume", "a.pnml")).stderr).toContain("is an input");
   expect(readFileSync(site.path("notes.txt"), "utf8")).toBe("my notes");
+  const settings = '{"file":"a.pnml","owner":"me"}';
+  site.write({ "settings.json": settings });
+  expect((await site.run("check", "a.pnml", "--resume", "settings.json")).stderr).toContain("line 1 is no Report");
+  expect(readFileSync(site.path("settings.json"), "utf8")).toBe(settings);
+});
+
+test("--resume takes a last line without its line end, and sees a change in the properties file", async (site) => {
+  site.write({ "a.pnml": SOUND, "asked.txt": "E<> true\n" });
+  const args = ["check", "a.pnml", "--properties", "asked.txt", "--json", "--resume", "out.jsonl"];
+  const first = await site.run(...args);
+  site.write({ "out.jsonl": first.stdout.trimEnd() });
+  expect((await site.run(...args)).stderr).toContain("took 1 Report");
+  expect(readFileSync(site.path("out.jsonl"), "utf8")).toBe(first.stdout);
+  site.write({ "asked.txt": "E<> false\n" });
+  expect([first, await site.run(...args)].flatMap(outcomes).map(([, verdict]) => verdict)).toEqual([
+    "holds",
+    "violated",
+  ]);
+});
+
+test("a server's URL in the place of a file is refused without its password", async (site) => {
+  site.write({ "a.pnml": SOUND });
+  const url = "redis://:sesame@127.0.0.1";
+  const runs = await Promise.all([site.run("check", "a.pnml", url), site.run("align", url, "a.pnml")]);
+  for (const { stderr } of runs) expect(stderr).toContain("put --queue before it");
+  expect(JSON.stringify(runs)).not.toContain("sesame");
 });
 
 test("Ctrl-C stops a long run, which does not pass, and a closed pipe ends one quietly", async (site) => {
@@ -119,7 +154,7 @@ test("Ctrl-C stops a long run, which does not pass, and a closed pipe ends one q
     reportsIn(stdout).length,
   );
   expect(status).toBe(3);
-  expect((await piped.ended).stderr).toBe("");
+  expect(await piped.ended).toMatchObject({ stderr: "", status: 3 });
 });
 
 test("--watch runs what is saved or added, and ends with the status of the files as they stand", async (site) => {

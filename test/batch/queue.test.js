@@ -142,8 +142,10 @@ function queueTests() {
       site.run("check", ".", "--queue", url.replace("open", "shut")),
       site.run("check", ".", "--queue", url.replace("open-", "12/")),
       site.run("info", ".", `--queue=${url}`),
+      site.run("check", ".", "--queue", url.replace("open-", "100%")),
     ]);
-    expect(mistakes.map(({ status }) => status)).toEqual([2, 2, 2]);
+    expect(mistakes.map(({ status }) => status)).toEqual([2, 2, 2, 2]);
+    expect(mistakes[3].stderr).toContain("in a password as");
     expect(mistakes[0].stderr).toContain("refuses: WRONGPASS");
     const run = site.start(["check", ".", ...SAFE, "--queue", url, "--reconnect", "0.5"]);
     await run.until(({ stdout }) => stdout !== "");

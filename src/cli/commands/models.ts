@@ -1,10 +1,13 @@
 // The commands that take any number of files of any notation.
 import { type Command, Option } from "commander";
 import { InputError } from "../../base/errors.js";
+import type { FileTask } from "../../tasks/batch/file-job.js";
 import type { BatchFlags } from "../batch.js";
 import { inputFile, isPlainFile } from "../files.js";
 import { addExamples, addPropertyOptions } from "../options/common.js";
 import { invoke } from "../run.js";
+
+const UNKNOWN = 3;
 
 export function addModelCommands(program: Command): void {
   const check = eachFile(program, "check", "decide properties of models or logs");
@@ -42,7 +45,7 @@ export function addBatchOptions(command: Command): void {
     );
 }
 
-function eachFile(program: Command, task: "check" | "explore" | "info", description: string): Command {
+function eachFile(program: Command, task: FileTask, description: string): Command {
   return program
     .command(task)
     .description(description)
@@ -51,9 +54,17 @@ function eachFile(program: Command, task: "check" | "explore" | "info", descript
       if (flags.resume !== undefined && (flags.repaired ?? flags.csv) !== undefined)
         throw new InputError("--resume cannot be used with --repaired or --csv");
       if (paths.length > 1 || flags.resume !== undefined || flags.watch || !isPlainFile(paths[0]))
-        return (await import("../batch.js")).runBatch(task, paths, flags);
+        return runMany(task, paths, flags);
       return invoke(flags, paths, async ({ api, options, emit }) =>
         emit(await api[task](inputFile(paths[0]), options)),
       );
     });
+}
+
+/** A closed pipe ends the process part-way. That must not pass, since the files that are left may not. */
+async function runMany(task: FileTask, paths: string[], flags: BatchFlags): Promise<void> {
+  const cutShort = (): void => void (process.exitCode ||= UNKNOWN);
+  process.once("exit", cutShort);
+  await (await import("../batch.js")).runBatch(task, paths, flags);
+  process.off("exit", cutShort);
 }

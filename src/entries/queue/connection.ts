@@ -84,11 +84,21 @@ export class Connection {
 function parseUrl(text: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   // An unescaped / ? or # in a password would make its start pass for the host and port.
-  if (!url?.hostname || !/^rediss?:$/.test(url.protocol) || !/^(\/\d*)?$/.test(url.pathname + url.search + url.hash)) {
+  const isPlain = url && /^(\/\d*)?$/.test(url.pathname + url.search + url.hash) && isEscaped(url.href);
+  if (!isPlain || !url.hostname || !/^rediss?:$/.test(url.protocol)) {
     throw new InputError(
-      "--queue takes redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS; write / ? # in a password as %2F %3F %23",
+      "--queue takes redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// for TLS; write / ? # % in a password as %2F %3F %23 %25",
     );
   }
   url.password ||= encodeURIComponent(process.env.SOUNDLY_QUEUE_PASSWORD ?? "");
   return url;
+}
+
+function isEscaped(text: string): boolean {
+  try {
+    decodeURIComponent(text);
+    return true;
+  } catch {
+    return false;
+  }
 }
