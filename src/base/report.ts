@@ -146,6 +146,8 @@ export function countValue(count: number | bigint): number | string {
 /** 0 all holds or is answered, 1 something is violated, 2 bad input, 3 something is unknown. */
 export type Status = 0 | 1 | 2 | 3;
 
+export const UNKNOWN: Status = 3;
+
 const STATUS_BY_PRECEDENCE: Status[] = [2, 1, 3];
 
 export function worstStatus(statuses: Status[]): Status {

@@ -20,8 +20,11 @@ export interface Found {
 
 export const isLeftOut = (name: string): boolean => name.startsWith(".") || name === "node_modules";
 
-/** A path that exists is never taken for a glob. A file comes twice only if it is named twice. */
-export async function findFiles(paths: string[], open: (path: string) => Input): Promise<Found[]> {
+/**
+ * A path that exists is never taken for a glob. A file comes twice only if it is named twice. `passedOver` gets what a
+ * folder holds that might have been meant, but is not taken.
+ */
+export async function findFiles(paths: string[], open: (path: string) => Input, passedOver: string[] = []): Promise<Found[]> {
   const found: Found[] = [];
   const named = new Set<string>();
   const matched = new Set<string>();
@@ -32,7 +35,7 @@ export async function findFiles(paths: string[], open: (path: string) => Input):
       named.add(resolve(path));
       continue;
     }
-    const files = kind === "folder" ? await modelsIn(path, open, []) : matchesOf(path);
+    const files = kind === "folder" ? await modelsIn(path, open, [], passedOver) : matchesOf(path);
     const complaint = kind === "folder" ? "the folder holds no model or log" : "no file matches this pattern";
     if (files.length === 0) found.push({ path, complaint });
     for (const file of files) {
@@ -60,7 +63,7 @@ function matchesOf(pattern: string): string[] {
 }
 
 /** Links to folders are not followed. A folder that cannot be listed is given as a file, so that it is reported. */
-async function modelsIn(folder: string, open: (path: string) => Input, files: string[]): Promise<string[]> {
+async function modelsIn(folder: string, open: (path: string) => Input, files: string[], passedOver: string[]): Promise<string[]> {
   let entries: Dirent[];
   try {
     entries = readdirSync(folder, { withFileTypes: true });
@@ -71,8 +74,11 @@ async function modelsIn(folder: string, open: (path: string) => Input, files: st
   for (const entry of entries.sort((left, right) => (left.name < right.name ? -1 : 1))) {
     const path = join(folder, entry.name);
     if (isLeftOut(entry.name)) continue;
-    if (entry.isDirectory()) await modelsIn(path, open, files);
-    else if ((entry.isFile() || entry.isSymbolicLink()) && (await isModel(path, open))) files.push(path);
+    if (entry.isDirectory()) await modelsIn(path, open, files, passedOver);
+    else if (entry.isSymbolicLink() && kindOf(path) === "folder") passedOver.push(path);
+    else if (!entry.isFile() && !entry.isSymbolicLink()) continue;
+    else if (await isModel(path, open)) files.push(path);
+    else if (COMMON_NAME.test(path.replace(/\.gz$/i, ""))) passedOver.push(path);
   }
   return files;
 }

@@ -4,8 +4,8 @@ import { resolve } from "node:path";
 import { findFiles, type Found } from "../batch/find-files.js";
 import { fingerprint, Journal } from "../batch/journal.js";
 import { InputError } from "../base/errors.js";
-import { type Report, type Status, statusOf, worstStatus } from "../base/report.js";
-import { counted, grouped } from "../base/wording.js";
+import { type Report, type Status, statusOf, UNKNOWN, worstStatus } from "../base/report.js";
+import { counted, grouped, listed } from "../base/wording.js";
 import { nodeHost } from "../entries/node-host.js";
 import type { Input } from "../languages/source.js";
 import { Summary } from "../report/summary.js";
@@ -16,15 +16,14 @@ import { type Flags, invoke, print } from "./run.js";
 
 export type BatchFlags = Flags & { resume?: string; watch?: boolean };
 
-const UNKNOWN = 3;
-
 export async function runBatch(
   task: FileTask,
   paths: string[],
   { resume, watch, ...flags }: BatchFlags,
 ): Promise<void> {
   if (watch) return watchBatch(task, paths, flags);
-  const found = await findFiles(paths, inputFile);
+  const passedOver: string[] = [];
+  const found = await findFiles(paths, inputFile, passedOver);
   const inputs = found.map(({ path }) => path);
   await invoke(flags, resume === undefined ? inputs : [...inputs, resume], async ({ options, emit, notice }) => {
     const tidied = resume === undefined ? undefined : new OutputFile(resume, inputs);
@@ -45,6 +44,7 @@ export async function runBatch(
     }
     journal?.close(tidied!.write);
     tidied?.commit();
+    if (passedOver.length > 0) notice(`left out ${listed(passedOver)}: name such a file or link to have it taken`);
     if (journal?.reused) notice(`took ${counted(journal.reused, "Report")} from ${resume}`);
     if (done === found.length) return;
     notice(`stopped after ${grouped(done)} of ${counted(found.length, "file")}`);

@@ -41,7 +41,7 @@ function createProgram(): Command {
     .description("Tells whether a business process works, with the evidence.")
     .version(version)
     // A mistyped option is quoted with its value, which may be a URL with a password.
-    .configureOutput({ outputError: (text, write) => write(text.replace(/:\/\/.*@/g, "://")) })
+    .configureOutput({ outputError: (text, write) => write(text.replace(/(?<=:\/\/|=).*@/g, "")) })
     .exitOverride();
   for (const add of [
     addModelCommands,

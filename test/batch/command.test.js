@@ -49,6 +49,15 @@ test("folders and globs give their models once each, in order, and a few need no
   expect(existsSync(site.path("heavy"))).toBe(false);
 });
 
+test("a folder names the files that it leaves out", async (site) => {
+  site.write({ "a.pnml": SOUND, "titled.csv": "Our log\n\nid,step\n1,Pay\n" });
+  expect((await site.run("check", ".", ...SAFE)).stderr).toContain("left out titled.csv");
+});
+
+test("a mistyped option does not echo a password", async (site) => {
+  expect((await site.run("check", "a.pnml", "--queu=:secret@host")).stderr).not.toContain("secret");
+});
+
 test("a folder reports a file that it cannot look into", async (site) => {
   site.write({ "a.pnml": SOUND, "cut.xml.gz": gzipSync(SOUND).subarray(0, 40) });
   expect(outcomes(await site.run("check", ".", ...SAFE))).toEqual([

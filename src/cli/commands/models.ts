@@ -1,13 +1,12 @@
 // The commands that take any number of files of any notation.
 import { type Command, Option } from "commander";
 import { InputError } from "../../base/errors.js";
+import { UNKNOWN } from "../../base/report.js";
 import type { FileTask } from "../../tasks/batch/file-job.js";
 import type { BatchFlags } from "../batch.js";
 import { inputFile, isPlainFile } from "../files.js";
 import { addExamples, addPropertyOptions } from "../options/common.js";
 import { invoke } from "../run.js";
-
-const UNKNOWN = 3;
 
 export function addModelCommands(program: Command): void {
   const check = eachFile(program, "check", "decide properties of models or logs");
