@@ -3,7 +3,6 @@ import { check } from "soundly";
 import { type Suite, timed } from "../suite.js";
 
 const NETS = 100_000;
-const CHECKED_NETS = 2000;
 const SEED = 1;
 
 interface Experiments {
@@ -28,10 +27,10 @@ const suite: Suite = async function* () {
     target: { text: "none changed, each rule on 100", met: changed.length === 0 && Math.min(...fired.values()) >= 100 },
   };
 
-  const checked = await timed(() => checkedWrongly(check, CHECKED_NETS, SEED), 1);
+  const checked = await timed(() => checkedWrongly(check, NETS, SEED), 1);
   const { witnesses, wrong } = checked.value;
   yield {
-    name: `${CHECKED_NETS} random workflows, checked`,
+    name: `${NETS} random workflows, checked`,
     seconds: checked.seconds,
     figures: `${wrong.length} wrong; ${witnesses} witnesses replayed`,
     target: { text: "none wrong", met: wrong.length === 0 },
