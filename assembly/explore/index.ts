@@ -1,7 +1,17 @@
 export { indexRecords, placeStore, storedCount } from "../shared/store";
 export { advanceBottoms, startBottoms } from "./bottoms";
 export { placeNet } from "./net";
-export { advance, begin, edgeCount, expandedCount, findParent, overflowingState, placeSearch, receive } from "./search";
+export {
+  advance,
+  begin,
+  beginLevel,
+  edgeCount,
+  expandedCount,
+  findParent,
+  overflowingState,
+  placeSearch,
+  receive,
+} from "./search";
 export { placeSightings } from "./sightings";
 export { hopeFrom } from "./hope";
 export { placeOutboxes } from "./outboxes";

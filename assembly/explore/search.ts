@@ -19,6 +19,7 @@ const BLOCK: u32 = 128;
 const internedNumbers = memory.data(BATCH * 4, 4);
 
 export let expanded: u32 = 0;
+let levelEnd: u32 = u32.MAX_VALUE;
 let edges: u64 = 0;
 let awake: usize = 0;
 /** 0xffff with sleep sets; 0 without, so that every state takes the first row. */
@@ -40,11 +41,26 @@ export function begin(): void {
   flush();
 }
 
-/** Stores records that shards have posted. Needs room for all. */
+/**
+ * Stores records that shards have posted. Needs room for all. They come in no fixed order, so of the transitions that led
+ * to a state it keeps the highest, which lets most others sleep.
+ */
 export function receive(first: usize, records: u32): void {
+  const keyBytes = keyWords * 8;
   for (let done: u32 = 0; done < records; done += BATCH) {
-    internBatch(first + done * recordBytes, min(BATCH, records - done), internedNumbers);
+    const size = min(BATCH, records - done);
+    let arrival = first + done * recordBytes;
+    internBatch(arrival, size, internedNumbers);
+    for (let i: u32 = 0; i < size; i++, arrival += recordBytes) {
+      const row = recordAt(load<u32>(internedNumbers + i * 4)) + keyBytes;
+      store<u16>(row, max<u32>(load<u16>(row), load<u16>(arrival + keyBytes)));
+    }
   }
+}
+
+/** Lets a shard expand the states that it holds now, and none that it receives later. */
+export function beginLevel(): void {
+  levelEnd = count;
 }
 
 export function expandedCount(): u32 {
@@ -74,7 +90,7 @@ function expandBlock(): Status {
   let state = expanded;
   let blockEdges: u64 = 0;
   batched = 0;
-  for (; state < end; state++) {
+  for (const stop = min(end, levelEnd); state < stop; state++) {
     if (state == count && !flush()) return Status.Full;
     if (state == count) break;
     const record = recordAt(state);

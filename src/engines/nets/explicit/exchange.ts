@@ -1,12 +1,21 @@
-// What the shards of one search share: a ring of parcels from each to each other, and a few counters.
+// What the shards of one search share: a ring of parcels from each to each other, and a few flags.
+//
+// The shards go through the space level by level, as one breadth-first search would: sleep sets spare little in any
+// other order. The last parcel that a shard sends in a level is a seal, which has no records.
 
 const PARCELS_IN_RING = 64;
 const NAP_MILLISECONDS = 0.1;
 /** The 32-bit words of a ring's header: parcels written, parcels read, and the size of each. */
 const HEADER_WORDS = 2 + PARCELS_IN_RING;
 const [WRITTEN, READ, SIZES] = [0, 1, 2];
-/** The counters: parcels under way plus shards at work, and whether to stop. */
-const [UNFINISHED, STOPPED, COUNTERS] = [0, 1, 2];
+/** The first word tells whether to stop. The caller's flags follow it. */
+const [STOPPED, FIRST_FLAG] = [0, 1];
+
+/** Whether the sender had any state to expand in the level. These stand in place of a parcel's size. */
+export enum Seal {
+  Idle = -1,
+  Busy = -2,
+}
 
 /** All that a thread needs to join an Exchange. */
 export interface ExchangeData {
@@ -21,17 +30,14 @@ export class Exchange {
   private readonly words: Int32Array;
   private readonly parcels: Uint8Array;
 
-  /** Every shard starts out at work. */
   static create(shards: number, parcelBytes: number, flags: number, isShared: boolean): Exchange {
     const bytes = 4 * wordCount(shards, flags) + shards * shards * PARCELS_IN_RING * parcelBytes;
-    const exchange = new Exchange({
+    return new Exchange({
       buffer: isShared ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes),
       shards,
       parcelBytes,
       flags,
     });
-    exchange.words[UNFINISHED] = shards;
-    return exchange;
   }
 
   constructor(readonly data: ExchangeData) {
@@ -39,49 +45,42 @@ export class Exchange {
     this.parcels = new Uint8Array(data.buffer, this.words.byteLength);
   }
 
-  /** Whether the search was stopped, or no shard is at work and no parcel under way. Only work makes parcels. */
   get isOver(): boolean {
-    return Atomics.load(this.words, STOPPED) !== 0 || Atomics.load(this.words, UNFINISHED) === 0;
+    return Atomics.load(this.words, STOPPED) !== 0;
   }
 
   stop(): void {
     Atomics.store(this.words, STOPPED, 1);
   }
 
-  /** A shard goes back to work before it takes a parcel. */
-  setWorking(isWorking: boolean): void {
-    Atomics.add(this.words, UNFINISHED, isWorking ? 1 : -1);
-  }
-
   raise(flag: number): void {
-    Atomics.store(this.words, COUNTERS + flag, 1);
+    Atomics.store(this.words, FIRST_FLAG + flag, 1);
   }
 
   isRaised(flag: number): boolean {
-    return Atomics.load(this.words, COUNTERS + flag) !== 0;
+    return Atomics.load(this.words, FIRST_FLAG + flag) !== 0;
   }
 
   /** Sends one parcel, unless the ring is full. */
-  send(from: number, to: number, parcel: Uint8Array): boolean {
+  send(from: number, to: number, parcel: Uint8Array | Seal): boolean {
     const header = this.headerOf(from, to);
     const written = Atomics.load(this.words, header + WRITTEN);
     if (written - Atomics.load(this.words, header + READ) === PARCELS_IN_RING) return false;
-    this.parcels.set(parcel, this.offsetOf(from, to, written));
-    this.words[header + SIZES + (written % PARCELS_IN_RING)] = parcel.length;
-    Atomics.add(this.words, UNFINISHED, 1);
+    if (typeof parcel !== "number") this.parcels.set(parcel, this.offsetOf(from, to, written));
+    this.words[header + SIZES + (written % PARCELS_IN_RING)] = typeof parcel === "number" ? parcel : parcel.length;
     Atomics.store(this.words, header + WRITTEN, written + 1);
     return true;
   }
 
   /** Hands the oldest parcel of a ring to `use`, and tells whether there was one. */
-  take(from: number, to: number, use: (parcel: Uint8Array) => void): boolean {
+  take(from: number, to: number, use: (parcel: Uint8Array | Seal) => void): boolean {
     const header = this.headerOf(from, to);
     const read = Atomics.load(this.words, header + READ);
     if (read === Atomics.load(this.words, header + WRITTEN)) return false;
     const offset = this.offsetOf(from, to, read);
-    use(this.parcels.subarray(offset, offset + this.words[header + SIZES + (read % PARCELS_IN_RING)]));
+    const size = this.words[header + SIZES + (read % PARCELS_IN_RING)];
+    use(size < 0 ? size : this.parcels.subarray(offset, offset + size));
     Atomics.store(this.words, header + READ, read + 1);
-    Atomics.sub(this.words, UNFINISHED, 1);
     return true;
   }
 
@@ -91,7 +90,7 @@ export class Exchange {
   }
 
   private headerOf(from: number, to: number): number {
-    return COUNTERS + this.data.flags + (from * this.data.shards + to) * HEADER_WORDS;
+    return FIRST_FLAG + this.data.flags + (from * this.data.shards + to) * HEADER_WORDS;
   }
 
   private offsetOf(from: number, to: number, parcel: number): number {
@@ -99,4 +98,4 @@ export class Exchange {
   }
 }
 
-const wordCount = (shards: number, flags: number): number => COUNTERS + flags + shards * shards * HEADER_WORDS;
+const wordCount = (shards: number, flags: number): number => FIRST_FLAG + flags + shards * shards * HEADER_WORDS;

@@ -9,6 +9,7 @@ export interface Kernel extends StoreExports {
   placeStubborn(nodes: number, transitions: number, goals: number, scratch: number): void;
   placeOutboxes(shards: number, ends: number): void;
   begin(): void;
+  beginLevel(): void;
   advance(allowance: number, blockEnds: number): number;
   receive(first: number, records: number): void;
   expandedCount(): number;

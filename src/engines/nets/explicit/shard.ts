@@ -1,7 +1,7 @@
 import type { Context } from "../../../runtime/platform.js";
 import type { Census } from "../inquiry.js";
 import type { Marking, Net } from "../net.js";
-import { Exchange, type ExchangeData } from "./exchange.js";
+import { Exchange, type ExchangeData, Seal } from "./exchange.js";
 import { Explorer, type Plan } from "./explorer.js";
 import { Layout, type LayoutData } from "./layout.js";
 
@@ -22,9 +22,19 @@ export interface ShardReport {
   overflow?: Marking;
 }
 
+/** How far a shard has come with one level of the search. */
+interface Level {
+  isExpanded: boolean;
+  isBusy: boolean;
+  isAnyBusy: boolean;
+  /** The shards that it has yet to send its seal to, and those whose seal it waits for. */
+  unsealed: Set<number>;
+  unheard: Set<number>;
+}
+
 /** An Explorer that stores its share of the states, and trades the others' through an Exchange. It never blocks. */
 export class Shard {
-  private isWorking = true;
+  private level: Level;
   /** How much of each outbox has been sent. */
   private readonly sent: number[];
   private overflow?: Marking;
@@ -44,6 +54,8 @@ export class Shard {
     private readonly wanted: number[][],
   ) {
     this.sent = new Array<number>(exchange.data.shards).fill(0);
+    // The first level only delivers the initial state, which waits in an outbox.
+    this.level = { ...this.beginLevel(), isAnyBusy: true };
   }
 
   get report(): ShardReport {
@@ -52,33 +64,63 @@ export class Shard {
 
   /** Does a little work, and tells whether there was any. */
   step(): boolean {
-    const { explorer, exchange } = this;
     const received = this.collect();
-    if (!this.isWorking || !this.deliver()) return received;
-    if (explorer.waiting === 0) {
-      exchange.setWorking((this.isWorking = false));
-      return received;
-    }
-    if (explorer.advance() === "overflow") {
+    if (!this.deliver()) return received;
+    if (!this.level.isExpanded) this.expand();
+    else if (this.seal() && this.level.unheard.size === 0) this.endLevel();
+    else return received;
+    return true;
+  }
+
+  private expand(): void {
+    const { explorer, exchange } = this;
+    const status = explorer.advance();
+    this.level.isExpanded = status === "done";
+    if (status === "overflow") {
       this.overflow = explorer.markingAt(explorer.overflowing);
       exchange.stop();
     }
     for (const [flag, bits] of this.wanted.entries()) {
       if (!exchange.isRaised(flag) && explorer.firstSeen(bits) !== undefined) exchange.raise(flag);
     }
-    return true;
+  }
+
+  private beginLevel(): Level {
+    const others = [...this.sent.keys()].filter((shard) => shard !== this.number);
+    const isBusy = this.explorer.waiting > 0;
+    this.explorer.kernel.beginLevel();
+    return { isExpanded: false, isBusy, isAnyBusy: isBusy, unsealed: new Set(others), unheard: new Set(others) };
+  }
+
+  // A level in which no shard had a state to expand made no parcel, so every shard holds all of its states.
+  private endLevel(): void {
+    if (this.level.isAnyBusy) this.level = this.beginLevel();
+    else this.exchange.stop();
+  }
+
+  private seal(): boolean {
+    const { unsealed, isBusy } = this.level;
+    for (const to of unsealed)
+      if (this.exchange.send(this.number, to, isBusy ? Seal.Busy : Seal.Idle)) unsealed.delete(to);
+    return unsealed.size === 0;
   }
 
   private collect(): boolean {
-    const { explorer, exchange, number } = this;
+    const { explorer, exchange, number, level } = this;
     const { inbox } = explorer.outboxes!;
     let received = false;
-    const store = (parcel: Uint8Array): void => {
-      if (!this.isWorking) exchange.setWorking((this.isWorking = true));
-      explorer.workspace.view(Uint8Array, inbox, parcel.length).set(parcel);
-      explorer.receive(inbox, parcel.length);
-    };
-    for (const from of this.sent.keys()) while (exchange.take(from, number, store)) received = true;
+    for (const from of level.unheard) {
+      const use = (parcel: Uint8Array | Seal): void => {
+        if (typeof parcel === "number") {
+          level.unheard.delete(from);
+          level.isAnyBusy ||= parcel === Seal.Busy;
+        } else {
+          explorer.workspace.view(Uint8Array, inbox, parcel.length).set(parcel);
+          explorer.receive(inbox, parcel.length);
+        }
+      };
+      while (level.unheard.has(from) && exchange.take(from, number, use)) received = true;
+    }
     return received;
   }
 
