@@ -69,6 +69,13 @@ export function setEnded(hasEnded: bool): void {
   store<f64>(row, f64(hasEnded), ENDED);
 }
 
+/** Makes the latest step, which found nothing to do, the first of the rest. It began at `moment`. */
+export function restSince(moment: f64): void {
+  setClocks(steps(), moment + 1);
+  setEnded(true);
+  if (steps() > 1) idleSteps++;
+}
+
 /** Asks for steps, but none past `lastStep`. A run that has ended rests in its state, a unit of time for each step. */
 @inline
 export function advanceTo(step: f64, moment: f64, lastStep: f64): i32 {

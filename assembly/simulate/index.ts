@@ -1,6 +1,5 @@
 // Evaluates MultiQuaTEx queries on runs. The evaluation says what it needs of the model by a request. For a chain the
 // kernel serves that itself, and for any other simulator the host does.
-import { enter, extendPath, observed, startPath } from "../chain-sampler/walk";
 import { advanceChain, resetChain, WATCHED } from "./chain";
 import { ADVANCE, CONTINUE, FINISHED, RESET, steps, untilStep, untilTime } from "./clocks";
 import { runSeed } from "./seeds";
@@ -8,11 +7,12 @@ import { evaluateLongRun } from "./steady";
 import { evaluateRuns, watching } from "./transient";
 
 export { fillTable, layOutTable } from "../chain-sampler/table";
-export { placeWalk } from "../chain-sampler/walk";
-export { placeChain, placeStarts } from "../shared/chain";
+export { placeWalk, tabledState } from "../chain-sampler/walk";
+export { listSuccessors, placeChain, placeStarts, visit } from "../shared/chain";
 export { startStream, uniform } from "../shared/random";
 export { idleSteps, placeRow } from "./clocks";
 export { placeFrames } from "./frames";
+export { beginChainRun, followTo, observeChain, stepChain } from "./recording";
 export { runSeed, setRootSeed } from "./seeds";
 export { areaOf, setGoal, startLongRun } from "./steady";
 export { startRuns } from "./transient";
@@ -42,20 +42,4 @@ export function serveChain(longRun: bool, work: f64, cost: f64): i32 {
     }
   }
   return CONTINUE;
-}
-
-// For a host that records each step of a chain.
-
-export function beginChainRun(seed: f64): void {
-  startPath(seed, 0);
-}
-
-/** Takes one step, and gives the time. */
-export function stepChain(): f64 {
-  extendPath(0, Infinity, 1);
-  return enter;
-}
-
-export function observeChain(index: u32): f64 {
-  return observed(index);
 }

@@ -5,8 +5,11 @@ const SEED_MASK: u32 = 0x7fffffff;
 let keys: u64 = 0;
 /** The seed of the run under way. */
 let current: u32 = 0;
+let lowest: f64 = 0;
 
-export function setRootSeed(seed: f64, stream: f64): void {
+/** The seeds of the runs start at `newLowest`. */
+export function setRootSeed(seed: f64, stream: f64, newLowest: f64): void {
+  lowest = newLowest;
   keys = bitsAt(streamStart(seed, stream));
 }
 
@@ -15,8 +18,8 @@ export function selectRun(run: u32): void {
   current = scramble(scramble(run ^ u32(keys)) ^ u32(keys >> 32));
 }
 
-export function runSeed(): u32 {
-  return current;
+export function runSeed(): f64 {
+  return lowest + current;
 }
 
 

@@ -3,6 +3,7 @@ import type { Outcome, Report } from "../base/report.js";
 import { seedFor } from "../base/statistics/seed.js";
 import { estimateAll } from "../engines/simulation/estimation/estimate.js";
 import { DEFAULT_STEPS } from "../engines/simulation/options.js";
+import { FIRST_TABLED_SEED } from "../engines/simulation/runs/runner.js";
 import type { Constants, OwnSimulator } from "../engines/simulation/simulator.js";
 import type { Options, Sink } from "../languages/options.js";
 import type { Input } from "../languages/source.js";
@@ -37,8 +38,6 @@ export interface SimulateOptions extends Options {
   /** The true difference for which a comparison's power is stated. The default is `delta`. */
   effect?: number;
 }
-
-const LARGEST_SEED = 2 ** 31 - 1;
 
 const isOwn = (model: Simulated | undefined): model is OwnSimulator =>
   typeof model === "object" && ("create" in model || "connect" in model);
@@ -91,8 +90,9 @@ async function logRecorderFor(sink: Sink, subjects: Subject[], options: Simulate
 
 async function replayOne([subject]: Subject[], options: SimulateOptions, recorder?: LogRecorder): Promise<Outcome> {
   const { replay: seed = 0, steps = DEFAULT_STEPS, follow } = options;
-  if (!Number.isInteger(seed) || seed < 0 || seed > LARGEST_SEED) {
-    throw new InputError(`--replay takes the id of a case, which is a whole number from 0 to ${LARGEST_SEED}`);
+  const largest = FIRST_TABLED_SEED * (subject.simulation.kind === "chain" ? 2 : 1) - 1;
+  if (!Number.isInteger(seed) || seed < 0 || seed > largest) {
+    throw new InputError(`--replay takes the id of a case, which is a whole number from 0 to ${largest}`);
   }
   const observations = new Set(options.observe);
   questionsOf(options, [], (name, at) => {

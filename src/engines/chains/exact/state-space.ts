@@ -94,6 +94,11 @@ export class StateSpace {
     return positive(this.tabulate(condition));
   }
 
+  /** The packed states, end to end. */
+  get packedStates(): Int32Array {
+    return this.matrix.workspace.view(Int32Array, this.keys, (this.matrix.states * this.layout.keyBytes) / 4);
+  }
+
   /** A state's variables by name. */
   valuesOf(state: number): [string, number | boolean][] {
     const { keyBytes } = this.layout;

@@ -90,7 +90,7 @@ function runsNeeded({ samples, alpha, deltaOf }: Study, { estimand, tally, viola
 function estimateOf({ alpha, stepLimit }: Study, tally: Tally, limit: string | undefined): Estimate {
   const method = methodOf(tally);
   if (tally.failure) {
-    const run = tally.failure.seed === undefined ? "a run" : `the run with seed ${tally.failure.seed}`;
+    const run = `the run with seed ${tally.failure.seed}`;
     const reasons = {
       "too-long": `the query was still open after ${grouped(stepLimit)} steps of ${run}; bound it, or raise --max-steps`,
       "never-steps": `the query made ${grouped(MOST_CALLS_IN_A_STEP)} calls without a step in ${run}; is a # missing?`,

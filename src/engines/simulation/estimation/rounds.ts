@@ -53,8 +53,8 @@ export async function* runRound(
 }
 
 /** The size of a chain's tables, if they are worth building for so many steps. */
-async function edgesToTable({ simulation, recorder, context }: Study, steps: number): Promise<number | undefined> {
-  if (simulation.kind !== "chain" || recorder || steps < LEAST_STEPS_FOR_TABLES) return undefined;
+async function edgesToTable({ simulation, context }: Study, steps: number): Promise<number | undefined> {
+  if (simulation.kind !== "chain" || steps < LEAST_STEPS_FOR_TABLES) return undefined;
   const { countEdges } = await import("../runs/start-chain.js");
   return countEdges(simulation.chain, steps / STEPS_FOR_AN_EDGE, context);
 }

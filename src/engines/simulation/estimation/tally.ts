@@ -6,8 +6,8 @@ export interface Tally extends Moments {
   greatest: number;
   /** Every result was 0 or 1. */
   binary: boolean;
-  /** The first run that gave no result, with its seed if that replays it. */
-  failure?: { kind: Failure; seed?: number };
+  /** The first run that gave no result. */
+  failure?: { kind: Failure; seed: number };
   /** The first results, where their distribution is to be tested. */
   firstResults?: number[];
 }
@@ -21,10 +21,10 @@ const RESULTS_KEPT = 200;
 export const EMPTY_TALLY: Tally = { ...NO_MOMENTS, least: Infinity, greatest: -Infinity, binary: true };
 
 /** Reads the kernel's cells. */
-export function tallyFrom(cells: Float64Array, replayable: boolean): Tally {
+export function tallyFrom(cells: Float64Array): Tally {
   const [count, mean, squares, least, greatest, general, failure, seed] = cells;
   const tally = count > 0 ? { count, mean, squares, least, greatest, binary: !general } : EMPTY_TALLY;
-  return failure ? { ...tally, failure: { kind: FAILURES[failure - 1], seed: replayable ? seed : undefined } } : tally;
+  return failure ? { ...tally, failure: { kind: FAILURES[failure - 1], seed } } : tally;
 }
 
 export function tallyOf(results: number[]): Tally {

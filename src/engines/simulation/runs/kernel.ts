@@ -11,7 +11,7 @@ export interface Kernel extends WalkExports {
   uniform: { original: () => number };
   placeRow(address: number, observations: number): void;
   placeFrames(live: number, initial: number, bytes: number, count: number): void;
-  setRootSeed(seed: number, stream: number): void;
+  setRootSeed(seed: number, stream: number, lowest: number): void;
   runSeed(): number;
   startRuns(tallies: number, lists: number, first: number, count: number, stepLimit: number): void;
   startLongRun(cells: number, run: number): void;
@@ -24,6 +24,10 @@ export interface Kernel extends WalkExports {
   beginChainRun(seed: number): void;
   stepChain(): number;
   observeChain(index: number): number;
+  tabledState(): number;
+  visit(key: number): void;
+  listSuccessors(records: number, room: number, commands: number): number;
+  followTo(key: number, scratch: number, room: number): number;
 }
 
 /** What it takes to start the kernel on a simulation. */
@@ -34,6 +38,9 @@ export interface Setting {
   /** The row's observations, and the conditions on them that queries watch for. */
   names: string[];
   watched: Expression[];
+  /** Whether a chain is walked by tables, and whether each step is recorded. */
+  tabled: boolean;
+  recorded: boolean;
   context: Context;
 }
 

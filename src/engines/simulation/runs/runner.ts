@@ -23,9 +23,12 @@ export interface Experiment {
   stream: number;
   /** Takes the place of every run's own seed. */
   replays?: number;
-  /** Walks a chain by its tables. That is faster, but a seed then gives another run than its replay. */
+  /** Walks a chain by its tables, which is faster once they are built. */
   tabled?: boolean;
 }
+
+/** Tables use the random numbers in another way, so their runs have seeds of their own, by which a replay knows them. */
+export const FIRST_TABLED_SEED = 2 ** 31;
 
 const [FINISHED, RESET, ADVANCE] = [0, 1, 2];
 const LISTS = 3;
@@ -40,7 +43,7 @@ export async function withRunner<Value>(
   recorder: Recorder | undefined,
   use: (runner: Runner) => Promise<Value>,
 ): Promise<Value> {
-  const { simulation, program, entries } = experiment;
+  const { simulation, program, entries, replays = 0, tabled = replays >= FIRST_TABLED_SEED } = experiment;
   if (!compiled.has(program)) compiled.set(program, compileQueries(program));
   const { module, errors, observations, watched } = compiled.get(program)!;
   const names = [...observations, ...(recorder?.observations ?? [])];
@@ -54,11 +57,13 @@ export async function withRunner<Value>(
       imports,
       names,
       watched,
+      tabled,
+      recorded: recorder !== undefined,
       context,
     };
-    const { kernel, driveFor, explaining } = await startSimulation(simulation, setting, experiment.tabled);
+    const { kernel, driveFor, explaining } = await startSimulation(simulation, setting);
     placeFrames(kernel, workspace, experiment);
-    kernel.setRootSeed(experiment.seed, experiment.stream);
+    kernel.setRootSeed(experiment.seed, experiment.stream, tabled ? FIRST_TABLED_SEED : 0);
     const row = workspace.allocate(8 * (OBSERVATIONS + names.length));
     kernel.placeRow(row, names.length);
     const tallies = workspace.allocate(8 * TALLY_CELLS * entries.length);
@@ -113,9 +118,7 @@ export class Runner {
     this.kernel.startRuns(cells.byteOffset, lists, first, count, stepLimit);
     await this.serve(false);
     await this.finishRun();
-    return this.experiment.entries.map((_, index) =>
-      tallyFrom(cells.subarray(TALLY_CELLS * index), !this.experiment.tabled),
-    );
+    return this.experiment.entries.map((_, index) => tallyFrom(cells.subarray(TALLY_CELLS * index)));
   }
 
   /** Begins a run over which the entries are integrated. End the last with `finishRun`. */
@@ -180,12 +183,11 @@ export class Runner {
     return false;
   }
 
-  // Steps are taken in batches, so a fault may lie some way past the last step counted. No seed replays a tabled run.
+  // Steps are taken in batches, so a fault may lie some way past the last step counted.
   private blame(error: unknown): never {
     if (error instanceof LimitReached) throw error;
     // An interrupt also reaches a simulator's process, whose exit is then no fault.
     this.context.budget.check();
-    if (this.experiment.tabled) throw error;
     const { seed = this.kernel.runSeed(), tracker } = this;
     const run = `${this.running.drive ? `after ${counted(tracker.steps, "step")} of` : "in"} the run with seed ${seed}`;
     const steps = tracker.steps + (this.running.drive ? STEPS_AT_ONCE : CHAIN_STEPS_AT_ONCE);

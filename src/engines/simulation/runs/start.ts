@@ -11,8 +11,8 @@ const unused = (): number => 0;
 const NO_CHAIN = { walk: unused, observe: unused, listBranches: unused };
 
 /** Starts the kernel on a simulation of any kind. */
-export async function startSimulation(simulation: Simulation, setting: Setting, tabled = false): Promise<Started> {
-  if (simulation.kind === "chain") return (await import("./start-chain.js")).startOnChain(simulation, setting, tabled);
+export async function startSimulation(simulation: Simulation, setting: Setting): Promise<Started> {
+  if (simulation.kind === "chain") return (await import("./start-chain.js")).startOnChain(simulation, setting);
   const { module, workspace, imports, context } = setting;
   const kernel = startKernel<Kernel>(module, workspace, { ...imports, model: NO_CHAIN });
   if (simulation.kind === "scel") {
