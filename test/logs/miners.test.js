@@ -123,6 +123,11 @@ describe("discover", () => {
     expect(answers(await align(PAPER_LOG, text))).toMatchObject({ cost: 0, "fitting-cases": 6, fitness: 1 });
   });
 
+  test("marks silent transitions without a node id, which ProM would parse as a UUID", async () => {
+    const { text } = await written((output) => discover(csvOf("ab", "a"), { output }));
+    expect(text).toContain('<toolspecific tool="ProM" version="6.4" activity="$invisible$"/>');
+  });
+
   test("says when the mined net is not sound", async () => {
     expect(answers(await discover(csvOf("abb", "ab"), { miner: "alpha" })).sound).toBe("violated");
   });

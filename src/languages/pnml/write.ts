@@ -63,7 +63,8 @@ function* netLines({ net, scope, completion, tasks }: NetModel, ids: UniqueIds):
   }
   for (const [index, { name, label: activity }] of net.transitions.entries()) {
     const id = transitions[index];
-    const silence = `<toolspecific tool="ProM" version="6.4" activity="${INVISIBLE}" localNodeID="${id}"/>`;
+    // ProM fails on a `localNodeID` that is no UUID, and needs none.
+    const silence = `<toolspecific tool="ProM" version="6.4" activity="${INVISIBLE}"/>`;
     const content = label("name", activity ?? name) + (activity === undefined ? silence : "") + marks[index];
     yield `      <transition id="${id}">${content}</transition>`;
   }
