@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, rmSync, truncateSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { XMLParser, XMLValidator } from "fast-xml-parser";
 import Papa from "papaparse";
 import { expect } from "vitest";
+import { readXml } from "../../src/languages/xml/read.js";
 import { example } from "../support/product.js";
 import { FAULTS, nets, reportsIn, SOUND, test, UNSAFE } from "./support.js";
 
@@ -84,10 +84,8 @@ test("every format tells the same, and names stay text", async (site) => {
     ["good.pnml", "holds"],
   ]);
 
-  expect(XMLValidator.validate(junit.stdout)).toBe(true);
-  const suites = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: "" }).parse(junit.stdout).testsuites
-    .testsuite;
-  expect(suites.map(({ name, tests, failures, errors }) => [name, tests + failures + errors])).toEqual([
+  const countsOf = (suite) => ["tests", "failures", "errors"].map((count) => suite.attribute(count)).join("");
+  expect(readXml(junit.stdout).children.map((suite) => [suite.attribute("name"), countsOf(suite)])).toEqual([
     [name, "110"],
     ["cut.pnml", "101"],
     ["good.pnml", "100"],

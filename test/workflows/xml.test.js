@@ -53,7 +53,7 @@ test.each([
   ["empty", " \n", /empty/, 1],
   ["cut off between tags", "<pnml>\n<net>\n<page>", /cut off/, 3],
   ["cut off in a tag", '<pnml>\n<net id="n', /cut off/, 2],
-  ["mismatched", "<pnml>\n<net></page>\n</pnml>", /expected closing tag 'net'/, 2],
+  ["mismatched", "<pnml>\n<net></page>\n</pnml>", /<\/net> was expected/, 2],
   ["with a broken comment", "<pnml>\n<!-- a -- b --></pnml>", /comment/, 2],
   ["with two roots", "<pnml/>\n<pnml/>", /second root/, 2],
   ["foreign", "<html/>", /root element is <html>/, 1],

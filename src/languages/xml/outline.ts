@@ -1,10 +1,7 @@
 // Where each element stands in the text, for edits that leave every other byte of a file as it is.
-import { SaxesParser } from "saxes";
-import { InputError } from "../../base/errors.js";
 import { escapeXml } from "./escape.js";
 import { Lines } from "./lines.js";
-
-const DEEPEST_NESTING = 200;
+import { scanXml } from "./scan.js";
 
 export interface Tag {
   /** The name as written, and without its prefix. */
@@ -29,33 +26,27 @@ export interface Outline {
 /** Throws InputError, with the place, unless the text is well-formed XML. */
 export function outlineOf(text: string): Outline {
   const lines = new Lines(text);
-  const parser = new SaxesParser({ position: false, xmlns: false });
-  // Blank lines above the declaration are a slip that other tools forgive.
-  const skipped = text.length - text.trimStart().length;
   const tags: Tag[] = [];
   const open: Tag[] = [];
-  const refuse = (message: string): never => {
-    throw new InputError(message, lines.locate(Math.min(text.length, skipped + parser.position)));
-  };
-  parser.on("error", ({ message }) =>
-    refuse(
-      message.startsWith("unclosed tag")
-        ? "the XML ends before its elements are closed; the file may be cut off"
-        : `the XML is malformed: ${message.replace(/\.$/, "")}`,
-    ),
-  );
-  parser.on("opentag", ({ name, attributes }) => {
-    if (open.length === DEEPEST_NESTING) refuse(`the XML is nested more than ${DEEPEST_NESTING} levels deep`);
-    const end = skipped + parser.position;
-    const start = text.lastIndexOf("<", end - 1);
-    const localName = name.slice(name.indexOf(":") + 1);
-    const tag: Tag = { name, localName, attributes, parent: open.at(-1), children: [], start, contentStart: end, end };
-    tag.parent?.children.push(tag);
-    tags.push(tag);
-    open.push(tag);
+  scanXml(lines, {
+    open(name, attributes, start, end) {
+      const localName = name.slice(name.indexOf(":") + 1);
+      const tag: Tag = {
+        name,
+        localName,
+        attributes,
+        parent: open.at(-1),
+        children: [],
+        start,
+        contentStart: end,
+        end,
+      };
+      tag.parent?.children.push(tag);
+      tags.push(tag);
+      open.push(tag);
+    },
+    close: (end) => void (open.pop()!.end = end),
   });
-  parser.on("closetag", () => void (open.pop()!.end = skipped + parser.position));
-  parser.write(text.slice(skipped)).close();
   return { text, lines, tags };
 }
 

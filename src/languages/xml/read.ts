@@ -1,14 +1,10 @@
-// The XML reader for model files. Logs are too large for a tree, and are streamed instead.
-import { XMLParser, XMLValidator } from "fast-xml-parser";
-import { InputError, messageOf } from "../../base/errors.js";
-import { elementsOf, type ParsedNode, TEXT_OPTIONS, type XmlElement } from "./element.js";
+// A model file as a lean tree, for reading alone. One that is to be edited gets an outline instead.
+import { InputError } from "../../base/errors.js";
+import { XmlElement } from "./element.js";
 import { Lines } from "./lines.js";
+import { scanXml } from "./scan.js";
 
 export type { XmlElement };
-
-const DEEPEST_NESTING = 200;
-/** A comment is matched up to its first "--", which the validator does not insist be its end. */
-const COMMENT_OR_CDATA = /<!\[CDATA\[[^]*?(?:\]\]>|$)|<!--[^]*?(-->?|$)/g;
 
 export interface XmlOptions {
   /** The local name that the root must have. */
@@ -19,74 +15,43 @@ export interface XmlOptions {
   keepSpace?: boolean;
 }
 
+const NO_ATTRIBUTES: readonly string[] = [];
+
 /** The root element of a document. Throws InputError, with the place, unless the document is well-formed. */
 export function readXml(source: string, { root: expected, skip = [], keepSpace = false }: XmlOptions = {}): XmlElement {
-  const text = source.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n");
-  const lines = new Lines(text);
-  checkWellFormed(text, lines);
-  const [root, second] = elementsOf(parse(text, skip, keepSpace, lines), lines);
-  if (!root) throw new InputError("the file holds no XML element", { line: 1, column: 1 });
-  if (second) throw new InputError(`the XML has a second root element, <${second.name}>`, second.at);
-  if (expected !== undefined && root.name !== expected) {
-    throw new InputError(`the root element is <${root.name}>, where <${expected}> was expected`, root.at);
-  }
-  return root;
-}
-
-function checkWellFormed(text: string, lines: Lines): void {
-  if (text.trim() === "") throw new InputError("the file is empty", { line: 1, column: 1 });
-  const entity = /<!DOCTYPE[^>[]*\[[^]*?<!ENTITY/y;
-  entity.lastIndex = Math.max(0, text.indexOf("<!DOCTYPE"));
-  if (entity.test(text)) {
-    const at = lines.locate(entity.lastIndex - "<!ENTITY".length);
-    throw new InputError("entity declarations are refused, because they can expand without bound", at);
-  }
-  for (const { 1: closing, 0: section, index } of text.matchAll(COMMENT_OR_CDATA)) {
-    if (closing !== "--") continue;
-    throw new InputError("the XML is malformed: a comment holds '--'", lines.locate(index + section.length - 2));
-  }
-  // Blank lines above the declaration are a slip that other tools forgive, so the check starts after it.
-  const body = text.replace(/^\s+<\?xml\s[^>]*>/, (declaration) => declaration.replace(/./g, " "));
-  const verdict = XMLValidator.validate(body);
-  if (verdict === true) return;
-  const { msg: message, line, col: column } = verdict.err;
-  const end = lines.locate(text.trimEnd().length);
-  const leftOpen = /^Unclosed tag|^Invalid '\[/.test(message);
-  if (leftOpen || (line >= end.line && text.lastIndexOf("<") > text.lastIndexOf(">"))) {
-    throw new InputError("the XML ends before its elements are closed; the file may be cut off", end);
-  }
-  const fault = message[0].toLowerCase() + message.slice(1, 200).replace(/\.$/, "");
-  throw new InputError(`the XML is malformed: ${fault}`, { line, column });
-}
-
-function parse(text: string, skip: string[], keepSpace: boolean, lines: Lines): ParsedNode[] {
-  const parser = new XMLParser({
-    preserveOrder: true,
-    captureMetaData: true,
-    ignoreAttributes: true,
-    ignorePiTags: true,
-    trimValues: !keepSpace,
-    ...TEXT_OPTIONS,
-    jPath: false,
-    maxNestedTags: DEEPEST_NESTING,
-    stopNodes: skip.map((name) => `..${name}`),
+  const lines = new Lines(source.replace(/\r(?!\n)/g, "\n"));
+  const localNames = new Map<string, string>();
+  const attributes: string[] = [];
+  // Each open element, followed by its children so far; and where the open ones stand in that list.
+  const elements: XmlElement[] = [];
+  const open: number[] = [];
+  let skippedDepth = 0;
+  scanXml(lines, {
+    attribute({ name, value }) {
+      if (skippedDepth === 0) attributes.push(name, value);
+    },
+    open(tag, _, start) {
+      if (skippedDepth > 0) return void skippedDepth++;
+      // Elements of one name share its string.
+      let name = localNames.get(tag);
+      if (name === undefined) localNames.set(tag, (name = tag.slice(tag.indexOf(":") + 1)));
+      const element = new XmlElement(name, attributes.length > 0 ? attributes.splice(0) : NO_ATTRIBUTES, start, lines);
+      if (open.length === 0 && name !== (expected ?? name))
+        throw new InputError(`the root element is <${name}>, where <${expected}> was expected`, element.at);
+      open.push(elements.push(element) - 1);
+      if (skip.includes(name)) skippedDepth = 1;
+    },
+    text(text) {
+      if (skippedDepth > 0 || open.length === 0) return;
+      const element = elements[open[open.length - 1]];
+      element.text += keepSpace || element.text ? text : text.trimStart();
+    },
+    close() {
+      if (skippedDepth > 0 && --skippedDepth > 0) return;
+      const index = open.pop()!;
+      if (elements.length > index + 1) elements[index].children = elements.splice(index + 1);
+      if (!keepSpace) elements[index].text = elements[index].text.trimEnd();
+    },
   });
-  try {
-    return parser.parse(text) as ParsedNode[];
-  } catch (error) {
-    if (!messageOf(error).includes("nested tags")) {
-      throw new InputError(`the XML is malformed: ${messageOf(error).slice(0, 200)}`, { line: 1 });
-    }
-    throw new InputError(`the XML is nested more than ${DEEPEST_NESTING} levels deep`, lines.locate(tooDeepAt(text)));
-  }
-}
-
-/** The parser does not say where it gave up. */
-function tooDeepAt(text: string): number {
-  let depth = 0;
-  for (const { 0: tag, index } of text.matchAll(/<[^!?<>][^<>]*>/g)) {
-    depth += tag[1] === "/" ? -1 : tag.endsWith("/>") ? 0 : 1;
-    if (depth > DEEPEST_NESTING) return index;
-  }
-  return 0;
+  return elements[0];
 }
