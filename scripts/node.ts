@@ -43,11 +43,20 @@ export async function buildForNode(): Promise<void> {
       outExtension: { ".js": ".cjs" },
       define: { "import.meta.url": "moduleUrl" },
       supported: { "dynamic-import": false },
+      banner: { js: "(function (module, require, moduleUrl) {" },
+      footer: { js: "})" },
     }),
   ]);
+  escapeToAscii("build/bundle.cjs");
   writeFileSync("build/licences.txt", noticesFor(built.flatMap(({ metafile }) => Object.keys(metafile!.inputs))));
   chmodSync("build/cli.js", 0o755);
   execFileSync(process.execPath, ["--import", "tsx", "scripts/bytecode.ts"], {
     stdio: ["ignore", "ignore", "inherit"],
   });
+}
+
+// One wide character would double the size of the whole text in V8. esbuild leaves them in patterns and templates.
+function escapeToAscii(path: string): void {
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync(path, readFileSync(path, "utf8").replace(/[\u0080-\uffff]/g, escape));
 }

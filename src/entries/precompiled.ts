@@ -18,7 +18,7 @@ export function loadBundle(withBytecode = true): { bundle: Bundle; script: Scrip
   const { readFileSync } = load("node:fs") as typeof import("node:fs");
   const vm = load("node:vm") as typeof import("node:vm");
   const filename = load.resolve("#bundle");
-  const text = `(function (module, require, moduleUrl) {${readFileSync(filename, "utf8")}\n})`;
+  const text = readFileSync(filename, "latin1");
   const script = new vm.Script(text, { filename, cachedData: withBytecode ? readFileSync(bytecodePath()) : undefined });
   const module = { exports: {} as Bundle };
   script.runInThisContext()(module, load, import.meta.url);
