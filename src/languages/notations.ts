@@ -128,6 +128,9 @@ export function notationForFileName(name: string): Notation | undefined {
 export function detectNotation({ name, head, encoding }: Source): Notation {
   const text = decoderFor(encoding).decode(head);
   if (text.trim() === "") throw new InputError("the file is empty", { line: 1, column: 1 });
+  if (text.startsWith("PK\x03\x04")) {
+    throw new InputError("this is a zip archive or a workbook; unpack it, or save the sheet as CSV", { line: 1 });
+  }
   const start = { text, root: rootElementOf(text) };
   const named = notationForFileName(name);
   // Many notations are XML, so that ending alone tells nothing.

@@ -1,5 +1,6 @@
 import { InputError } from "../base/errors.js";
 import { mergeOutcomes, type Outcome, type Report } from "../base/report.js";
+import { LOG_CHAIN_OPTIONS, refuseOptions } from "../engines/mining/options.js";
 import type { Contents } from "../languages/notation.js";
 import type { Options } from "../languages/options.js";
 import { propertyLines } from "../languages/properties/lines.js";
@@ -25,6 +26,7 @@ export function check(input: Input, given: Options, host: Host): Promise<Report>
 }
 
 function analysisFor(contents: Contents, options: Options): Analysis {
+  if (!contents.log) refuseOptions(options, LOG_CHAIN_OPTIONS, "is for an event log, and this file is a model");
   if (contents.nets) return contents.timed && !options.untimed ? checkWithTime : checkNets;
   if (contents.timed) return checkTimed;
   if (contents.log) return checkLog;

@@ -3,6 +3,7 @@ import { resultOfFailure } from "../base/errors.js";
 import { mergeOutcomes, type Outcome, type Report } from "../base/report.js";
 import { mine } from "../engines/mining/miners/mine.js";
 import type { MinedNet } from "../engines/mining/miners/net-draft.js";
+import { checkMinerOptions } from "../engines/mining/options.js";
 import { formatTree } from "../engines/mining/process-tree.js";
 import { netContents } from "../languages/nets/contents.js";
 import { plainModel } from "../languages/nets/plain-model.js";
@@ -28,6 +29,7 @@ export interface DiscoverOptions extends Options {
 export function discover(input: Input, options: DiscoverOptions, host: Host): Promise<Report> {
   return reportOn(input, options, host, async (open, context) => {
     const { miner = "inductive", to = "pnml", output } = options;
+    checkMinerOptions(miner, options);
     const log = await logOf(await open(input));
     const mined = await mine(log, miner, options, context.budget);
     const { net, final, tree } = mined;

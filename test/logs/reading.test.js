@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { convert, info } from "../../src/entries/node.js";
+import { check, convert, info } from "../../src/entries/node.js";
+import { fuzz } from "../support/fuzz.js";
 import { answers, example } from "../support/product.js";
 import { table, written } from "./support.js";
 
@@ -42,12 +42,19 @@ describe("CSV", () => {
       "padded cells": spell(ROWS, " ; "),
       "a byte-order mark": Buffer.from(`\ufeff${spell(ROWS)}`),
       "UTF-16": Buffer.from(`\ufeff${spell(ROWS)}`, "utf16le"),
+      "accents as separate marks": spell(ROWS).normalize("NFD"),
       "Latin-1": Buffer.from(spell(ROWS), "latin1"),
       gzip: gzipSync(spell(ROWS)),
       "day first": dated("13/02/2024 15:30", "02/01/2024 9:00", "01/02/2024 0:05"),
       "month first": dated("2/13/24 3:30 PM", "1/2/24 9:00 AM", "2/1/24 12:05 AM"),
       dots: dated("13.2.24 15:30", "2.1.24 9:00", "1.2.24 0:05"),
-      "month names": dated("13-Feb-2024 15:30", "January 2nd, 2024 09:00", "Thu, 01 Feb 2024 00:05:00 GMT"),
+      "month names": dated("13-Feb-2024 15:30", "January 2nd, 2024 09:00", "Thu, 01 Feb 2024 00:05:00"),
+      "German months": dated("13. Februar 2024 um 15:30", "2. Jän. 2024, 09:00", "01. Feb 24 00:05"),
+      "Romance months": dated("13 févr. 2024, 15:30", "2 de enero de 2024 a las 9:00 a. m.", "1 fev 2024 0:05"),
+      "Slavic months": dated("13 lutego 2024 15:30", "2 января 2024 г., 9:00", "1. února 2024 v 0:05"),
+      "Nordic times": dated("13.2.2024 klo 15.30.00", "02.01.2024, 09.00.00", "1. feb. 2024 kl. 00.05"),
+      "East Asian dates": dated("2024. 2. 13 오후 3:30:00", "2024年1月2日 9:00", "2024/2/1 上午 12:05:00"),
+      "Spanish names": spell(ROWS).replace(/.*/, "ID del caso,Actividad,Fecha"),
       "serial dates": dated("45335.6458333333", "45293.375", "45323.0034722222"),
       "seconds since 1970": dated("1707838200", "1704186000", "1706745900"),
       "milliseconds since 1970": dated("1707838200000", "1704186000000", "1706745900000"),
@@ -72,7 +79,7 @@ describe("CSV", () => {
   )("reads the same with %s", async (_, content) => expect(await asCsv(csv(content))).toBe(CLEAN));
 
   test("sorts by the end, across time zones, and keeps the order of ties", async () => {
-    const rows = ["1,a,2024-01-01T08:00Z,2024-01-01T12:00Z", "1,c,,2024-01-01T13:00+02:00", "1,b,,2024-01-01T11:00Z"];
+    const rows = ["1,c,,2024-01-01T13:00+02:00", "1,a,2024-01-01T08:00Z,2024-01-01T12:00Z", "1,b,,2024-01-01T11:00Z"];
     expect(await traces(csv(`case,activity,start time,end time\n${rows.join("\n")}\n`))).toEqual(["1: c → b → a"]);
   });
 
@@ -83,6 +90,38 @@ describe("CSV", () => {
     ["plain numbers", "time", "9", "45000"],
   ])("sorts by %s", async (_, head, first, second) => {
     expect(await traces(csv(`case,activity,${head}\n1,b,${second}\n1,a,${first}\n`))).toEqual(["1: a → b"]);
+  });
+
+  test("needs the zone of local times among others", async () => {
+    const log = csv("case,activity,time\n1,a,2024-07-01 10:00:00+02:00\n1,b,2024-07-01 09:00:00\n");
+    expect((await traces(log)).message).toMatch(/line 3 has no zone.*--time-zone/);
+    expect(await traces(log, { timeZone: "UTC" })).toEqual(["1: a → b"]);
+    expect(await traces(log, { timeZone: "Europe/Berlin" })).toEqual(["1: b → a"]);
+    expect((await traces(log, { timeZone: "Berlin" })).message).toContain("such as Europe/Berlin");
+  });
+
+  test.each([
+    ["Europe/Berlin", "2024-03-31T01:59", "+01:00"],
+    ["Europe/Berlin", "2024-03-31T03:00", "+02:00"],
+    ["Europe/Berlin", "2024-10-27T02:30", "+02:00"],
+    ["Europe/Berlin", "2024-10-27T03:00", "+01:00"],
+    ["America/St_Johns", "2024-03-10T03:00", "-02:30"],
+  ])("in %s, %s is at %s", async (timeZone, time, offset) => {
+    expect(await asCsv(csv(`case,activity,time\n1,a,${time}\n`), { timeZone })).toContain(`${time}:00.000${offset}`);
+  });
+
+  test("orders equal times by Celonis' column, or by one that is named", async () => {
+    const text = "_CASE_KEY,ACTIVITY_EN,EVENTTIME,_SORTING\n1,b,2024-01-13,100\n1,a,2024-01-13,20\n";
+    expect(await traces(csv(text))).toEqual(["1: a → b"]);
+    expect(await traces(csv(text), { ties: "file" })).toEqual(["1: b → a"]);
+    expect(await traces(csv(text.replace("_SORTING", "Nr")), { ties: "nr" })).toEqual(["1: a → b"]);
+  });
+
+  test("asks for the order of equal times if the newest rows come first", async () => {
+    const log = csv("case,activity,date\n1,c,2024-01-02\n1,b,2024-01-01\n1,a,2024-01-01\n");
+    expect((await traces(log)).message).toContain("--ties reversed");
+    expect(await traces(log, { ties: "reversed" })).toEqual(["1: a → b → c"]);
+    expect(await traces(log, { ties: "file" })).toEqual(["1: b → a → c"]);
   });
 
   test("does not take a duration for the time of day", async () => {
@@ -97,7 +136,10 @@ describe("CSV", () => {
   });
 
   test.each([
-    ["1,a,2024-01-01 10:00:00+02:00\n1,b,2024-01-01 09:00:00", "has no zone"],
+    ["1,Pay out,2024-01-01\n1,pay  out,2024-01-02", "look alike"],
+    ["1,a,2024-01-01\n1,b,9999-12-31", "without a time"],
+    ["1,a,13.01.2024\n1,b,30.12.1899", "without a time"],
+    ["1,a,45000\n1,b,0", "without a time"],
     ["1.23457E+11,a,2024-01-01", "may have merged"],
     ["1,a,2024-01-01\n1,b,0000-00-00 00:00:00", "without a time"],
   ])("warns of %j", async (rows, message) => {
@@ -119,6 +161,9 @@ describe("CSV", () => {
     ["case,activity,time,created\n1,a,30,2024-01-01\n", 1, "could each be the timestamp"],
     ["case,activity,who,time\n1,a,x,2024-01-02\n1,b,2024-01-01\n", 3, "another column"],
     ["case,activity,time\n1,a,2024-01-01 10:00 IST\n", 2, "is no date"],
+    ["case,activity,Wann\n1,a,1 brumaire 2024 10:00\n", 2, "is no date"],
+    ["case,activity,time\n1,a,30:00.0\n", 2, "format the column"],
+    ["PK\x03\x04\x14", 1, "save the sheet as CSV"],
     ["case,activity\n1,a,b\n", 2, "needs quotes"],
     ['case,activity\n1,a\n1,"b\n1,c\n', 3, "quote"],
     ["case,activity,cost\n1,a,5\n1,b", 3, "cut off"],
@@ -192,15 +237,11 @@ describe("XES", () => {
 
 test.each([
   ["log.xes", XES],
-  ["log.csv", spell(ROWS)],
+  ["log.csv", `Export\n${spell(ROWS, ";")}2;"a ""b""";13 févr. 2024 3:30 PM\nTotal;3;\n`],
 ])("no damage to %s gives an internal error", async (name, text) => {
-  const edits = fc.array(fc.tuple(fc.nat(text.length), fc.nat(12), fc.constantFrom(..."<>\"',;/\n&9:-", "", "1e999")), {
-    maxLength: 4,
+  await fuzz(text, 200, async (content) => {
+    const { error } = await convert({ name, content }, { to: "xes", output() {}, timeZone: "Europe/Berlin" });
+    return error ? { error, results: [] } : info({ name, content });
   });
-  const property = fc.asyncProperty(edits, async (drawn) => {
-    const content = drawn.reduce((all, [at, length, put]) => all.slice(0, at) + put + all.slice(at + length), text);
-    const { report } = await written((output) => convert({ name, content }, { to: "xes", output }));
-    expect(report.error?.message ?? "").not.toContain("internal error");
-  });
-  await fc.assert(property, { seed: 1, numRuns: 400 });
+  await fuzz(text, 40, (content) => check({ name, content }, { ctmc: true, threads: 1 }));
 });

@@ -142,12 +142,12 @@ describe("an outcome", () => {
     return error?.message ?? results.map(({ property, value, details }) => [property, value, details?.["in the log"]]);
   };
 
-  // An offer lasts 1.5 days, and a quarter of them come back after 3 more: a third of a return to each run.
+  // An offer that is rejected lasts 2 days. A quarter of all come back after 1 + 3: a third of a return to each run.
   test.each([false, true])("has a chance, and means over the runs that reach it (ctmc: %s)", async (ctmc) => {
     expect(await asked({ after: "o", outcome: ["r"], ctmc })).toEqual([
       ['chance of "r" after "o"', ...near(2 / 3, 2 / 3)],
       ['mean steps to "r" after "o"', ...near(5 / 3, 2)],
-      ['mean time to "r" after "o"', ...near(3, 4)],
+      ['mean time to "r" after "o"', ...near(10 / 3, 4)],
       ['mean cost to "r" after "o"', ...near(50 / 3, 20)],
     ]);
   });
@@ -160,17 +160,27 @@ describe("an outcome", () => {
     expect(await asked({ after: "p", outcome: ["r"] })).toEqual([['chance of "r" after "p"', 0, 0]]);
   });
 
-  test("keeps its chance and time if a refund makes a cost negative", async () => {
+  test("takes as long as the steps that lead to it, and not as those that lead elsewhere", async () => {
+    const content = "case,activity,date\n1,o,2024-01-01\n1,p,2024-01-02\n2,o,2024-01-01\n2,r,2024-01-31\n";
+    const { results } = await check({ name: "log.csv", content }, { outcome: ["p", "r"] });
+    expect(results.filter(({ details }) => details.unit === "days").map(({ value }) => value)).toEqual([1, 30]);
+  });
+
+  test("sets refunds against costs", async () => {
     const refunded = { ...log, content: log.content.replace(/(,w,.*),10/, "$1,-10") };
     const { results } = await check(refunded, { after: "o", outcome: ["r"] });
-    expect(results.map(({ value, error }) => value ?? error.message)).toEqual([
-      ...near(2 / 3, 5 / 3, 3),
-      expect.stringContaining("negative"),
-    ]);
+    expect(results.map(({ value }) => value)).toEqual(near(2 / 3, 5 / 3, 10 / 3, 10));
+  });
+
+  test("is refused for a model", async () => {
+    const { error } = await check(example("approval.pm"), { outcome: ["paid"] });
+    expect(error.message).toBe("--outcome is for an event log, and this file is a model");
   });
 
   test.each([
     [{ after: "o" }, "needs --outcome"],
+    [{ outcome: ["r"], noise: 0.1 }, "--noise needs --miner or --replayer"],
+    [{ outcome: ["r"], miner: "alpha", andThreshold: 0.1 }, "--and-threshold needs --miner heuristics"],
     [{ outcome: ["x"] }, 'no label "x"'],
     [{ after: "o", outcome: ["o"] }, "recurs"],
   ])("is refused for %j", async (options, message) => expect(await asked(options)).toContain(message));

@@ -42,6 +42,8 @@ function addReadingOptions(command: Command): void {
     .option("--separator <character>", "between the cells of a CSV file")
     .option("--encoding <name>", "such as windows-1252")
     .addOption(choice("--date-order <order>", "the order of day, month and year", DATE_ORDERS))
+    .option("--time-zone <name>", "of times that name none, such as Europe/Berlin")
+    .option("--ties <order>", "of CSV rows with equal times: file, reversed, or a column of numbers")
     .option("--skip-caseless", "leave out CSV rows that name no case");
 }
 

@@ -53,6 +53,8 @@ export interface Branch {
   weight: Expression;
   /** All read the old state. Commands that synchronise never write the same variable. */
   updates: Update[];
+  /** From a log: by reward structure, the mean earned by the steps that go this way. A structure pools all ways. */
+  earnings?: number[];
 }
 
 export interface Update {

@@ -59,6 +59,10 @@ export interface ReadingOptions {
   separator?: string;
   encoding?: string;
   dateOrder?: DateOrder;
+  /** The zone of times that name none, such as Europe/Berlin. */
+  timeZone?: string;
+  /** The order of a case's CSV rows of equal time: "file", "reversed", or a column of numbers. */
+  ties?: string;
   /** Leaves out CSV rows without a case, with a warning, where they would be refused. */
   skipCaseless?: boolean;
 }
@@ -111,6 +115,42 @@ export interface LogChainOptions {
 }
 
 export interface MiningOptions extends ReadingOptions, DiscoveryOptions, ReplayOptions, LogChainOptions {}
+
+const DEPENDENCY_MINERS: Miner[] = ["heuristics", "decomposition"];
+
+/** The miners that read each option. */
+export const MINER_OPTIONS: Record<Exclude<keyof DiscoveryOptions, "miner">, Miner[]> = {
+  noise: ["inductive"],
+  dependency: DEPENDENCY_MINERS,
+  loopThreshold: DEPENDENCY_MINERS,
+  relativeToBest: DEPENDENCY_MINERS,
+  observations: DEPENDENCY_MINERS,
+  andThreshold: ["heuristics"],
+  horizon: ["transition-system"],
+  abstraction: ["transition-system"],
+};
+export const REPLAY_OPTIONS = ["maxStates", "ban", "replace", "swap"];
+/** What changes the chain of a log, or asks about it. */
+export const LOG_CHAIN_OPTIONS = [
+  ...["outcome", "after", "ctmc", "endless", "timeUnit", "moves", "miner", "replayer"],
+  ...Object.keys(MINER_OPTIONS),
+  ...REPLAY_OPTIONS,
+];
+
+/** An option that would have no effect leaves the user with the answer to another question. */
+export function refuseOptions(options: object, names: string[], fault: string): void {
+  const isGiven = (value: unknown): boolean => value !== undefined && value !== false && String(value) !== "";
+  const [name] = Object.entries(options).find(([key, value]) => names.includes(key) && isGiven(value)) ?? [];
+  if (name) throw new InputError(`--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${fault}`);
+}
+
+/** Refuses the options of other miners. */
+export function checkMinerOptions(miner: Miner, options: DiscoveryOptions): void {
+  checkChoice("--miner", miner, MINERS);
+  for (const [name, miners] of Object.entries(MINER_OPTIONS)) {
+    if (!miners.includes(miner)) refuseOptions(options, [name], `needs --miner ${miners.join(" or ")}`);
+  }
+}
 
 export function checkChoice(flag: string, value: string | undefined, choices: readonly string[]): void {
   if (value !== undefined && !choices.includes(value))

@@ -10,6 +10,12 @@ export function withRoomAt<Numbers extends NumberArray>(array: Numbers, position
   return larger;
 }
 
+/** Fills `to` with the rows in `order`. A column ends with its last value, so rows past its end are missing, which is 0. */
+export function gather<Numbers extends NumberArray>(from: Numbers, order: Int32Array, to: Numbers): Numbers {
+  for (let event = 0; event < order.length; event++) to[event] = order[event] < from.length ? from[order[event]] : 0;
+  return to;
+}
+
 /** A copy that does not keep alive the chunk of input from which a parser cut the text. */
 export function detached(text: string): string {
   return ` ${text}`.slice(1);

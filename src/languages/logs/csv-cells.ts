@@ -11,7 +11,7 @@ const SENTENCE = /\S\s+\S+\s+\S|:\s/;
 const RULE = /^-{2,}$/;
 
 export function cleanCell(text: string): string {
-  return (WRAPPED.exec(text)?.[1] ?? text).trim().replace(TEXT_MARK, "");
+  return (WRAPPED.exec(text)?.[1] ?? text).trim().replace(TEXT_MARK, "").normalize();
 }
 
 export function isBlank(cell = ""): boolean {

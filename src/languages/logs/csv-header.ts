@@ -5,7 +5,7 @@ import { listed, quoted } from "../../base/wording.js";
 import type { ReadingOptions } from "../../engines/mining/options.js";
 import { cleanCell } from "./csv-cells.js";
 import { classifierKeys } from "./draft.js";
-import { looksLikeDate, looksLikeNumber } from "./time-column.js";
+import { looksLikeDate, looksLikeNumber, mayBeDate } from "./time-column.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The header lies within this many rows; titles and blank rows may come before it. */
@@ -16,25 +16,27 @@ const USUAL_NAMES = {
   case: [
     /^caseconceptname$/,
     /^case(id|key|identifier|no|nr|number|name)$/,
-    /^(case|trace(id)?|fall(id|nr|nummer)?)$/,
+    /^(case|trace(id)?|(fall|vorgangs?|zaak)(id|nr|nummer)?|(id(du|del|do)?)?(cas|caso))$/,
     /^((process)?instance|run|session)(id)?$/,
     /caseid/,
   ],
   activity: [
     /^conceptname$/,
     /^activity(name|label|en)?$/,
-    /^(aktivität|activiteit|activité|actividad|(event|task|action|step)(name|type)?|operation)$/,
+    /^(aktivität|activiteit|activité|actividad|attività|atividade|aktivitet|tätigkeit|(event|task|action|step)(name|type)?|operation)$/,
     /^(?!.*(instance|id$|time|date)).*activity/,
   ],
   timestamp: [
     /^timetimestamp$/,
     /^(complete|completed|completion|end|finish)(timestamp|datetime|time|date|at)$|^(timestamp|time)(end|complete)$/,
-    /^(event)?(timestamp|datetime)$|^event(time|date)$|^zeitstempel$/,
+    /^(event)?(timestamp|datetime)$|^event(time|date)$|^(zeitstempel|horodatage|horodateur|tijdstempel|marcatemporal)$/,
     /^(time|date|datum)$/,
     /^(start|started|begin)(timestamp|datetime|time|date|at)$/,
   ],
   lifecycle: [/^lifecycletransition$/, /^lifecycle$/],
-  cost: [/^costtotal$/, /^costs?$/],
+  cost: [/^costtotal$/, /^(costs?|kosten|coûts?|cost[eo]s?|custos?)(in)?(eur|usd|gbp|chf)?$/],
+  // Celonis orders the events of equal time by this column.
+  ties: [/^sorting$/],
 };
 const END = /^(end|complete|finish|stop)/;
 const DURATION = /durat|dauer|duur|durée|elapsed|spent|processing|handling|waiting|service|cycle|lead|effort/;
@@ -54,6 +56,7 @@ export interface Header {
   dated: number[];
   lifecycle?: number;
   cost?: number;
+  ties?: number;
 }
 
 export function findHeader(sample: string, options: ReadingOptions): Header {
@@ -84,7 +87,8 @@ export function findHeader(sample: string, options: ReadingOptions): Header {
     timestamp: chooser.timestamp(below),
     dated: columnsHolding(names, below, looksLikeDate),
     lifecycle: matching(names, "lifecycle", {})[0],
-    cost: options.cost === undefined ? matching(names, "cost", {})[0] : chooser.required("cost"),
+    cost: chooser.optional("cost"),
+    ties: options.ties === "file" || options.ties === "reversed" ? undefined : chooser.optional("ties"),
   };
 }
 
@@ -125,6 +129,10 @@ class ColumnChooser {
     return this.single(matching(this.names, role, this.options), role, this.options[role]);
   }
 
+  optional(role: Role): number | undefined {
+    return this.options[role] === undefined ? matching(this.names, role, {})[0] : this.required(role);
+  }
+
   classifier(keys: string): number[] {
     const parts = columnsNamed(this.names, keys).length > 0 ? [keys] : classifierKeys(keys);
     if (parts.length === 0) throw new InputError("the classifier has no keys");
@@ -150,7 +158,8 @@ class ColumnChooser {
     // Beside a column of dates, numbers under "time" may well be durations.
     const isDoubtful = !timestamp && isCalled(/^time$/, usual[0]) && holding(looksLikeNumber).includes(usual[0]);
     const named = isDoubtful ? [...new Set([...usual, ...dated])] : usual;
-    const found = [named, ends].find((columns) => columns.length > 0) ?? dated;
+    // Dates that cannot be read must be refused, since the file's order may be any.
+    const found = [named, ends, dated].find((columns) => columns.length > 0) ?? holding(mayBeDate);
     if (found.length === 0) return [];
     // A date and a time of day in columns of their own.
     const pair = [days, clocks].map((kind) => (kind.length === 1 ? kind : kind.filter((each) => found.includes(each))));

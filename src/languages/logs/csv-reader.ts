@@ -76,8 +76,8 @@ class Table {
     private readonly options: ReadingOptions,
     keepsAll: boolean,
   ) {
-    const { names, classifier, timestamp, lifecycle, cost } = header;
-    for (const position of [...classifier, lifecycle, cost]) this.column(position);
+    const { names, classifier, timestamp, lifecycle, cost, ties } = header;
+    for (const position of [...classifier, lifecycle, cost, ties]) this.column(position);
     for (const name of options.columns ?? []) {
       const column = this.column(columnsNamed(names, name)[0]);
       if (column) this.extras.set(name, column);
@@ -130,9 +130,9 @@ class Table {
     }
     Object.assign(notes.settings, {
       separator: separator === "\t" ? "tab" : `'${separator}'`,
-      case: names[header.case],
-      activity: header.classifier.map((position) => names[position]).join(" + "),
-      timestamp: "none (the file's order)",
+      "cases from": quoted(names[header.case]),
+      "activities from": header.classifier.map((position) => quoted(names[position])).join(" + "),
+      "times from": "no column",
     });
     return {
       rows,
@@ -143,6 +143,7 @@ class Table {
       costs: this.column(header.cost),
       times,
       sorts: true,
+      ranks: this.column(header.ties),
       columns: this.extras,
       caseColumns: new Map(),
       notes,

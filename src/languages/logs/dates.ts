@@ -1,5 +1,6 @@
 // The forms in which logs spell dates and times of day.
 import type { DateOrder } from "../../engines/mining/options.js";
+import { monthNumber } from "./calendar.js";
 
 export const MINUTE = 60_000;
 const DAY = 86_400_000;
@@ -13,9 +14,8 @@ export interface Stamp {
   offset: number | undefined;
 }
 
-const MONTHS = "january february march april may june july august september october november december".split(" ");
 const TIME_OF_DAY =
-  /(?:^|[T\s])(\d{1,2}):(\d\d)(?::(\d\d(?:[.,:]\d+)?))?\s*(?:([ap])\.?m\.?)?\s*(Z|[A-Z]{3,4})?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
+  /(?:^|[T\s])(\d{1,2}):(\d\d)(?::(\d\d(?:[.,:]\d+)?))?\s*(?:([ap])\.?\s?m\.?)?\s*(Z|[A-Z]{3,4})?\s*(?:([+-])(\d\d?):?(\d\d)?)?$/i;
 /** Hours ahead of UTC. Names that stand for several zones, such as CST and IST, are left out. */
 const ZONES = new Map(
   Object.entries({
@@ -32,18 +32,28 @@ const RESPELLINGS: [RegExp, string][] = [
   [/^(\w{3} \w{3} +\d\d?) (\d\d:.*) (\d{4})$/, "$1 $3 $2"],
   // SAS.
   [/^(\d\d)([a-z]{3})(\d{4}|\d\d)\b/i, "$1-$2-$3"],
+  // Dots in the time after a comma or a word, as in Danish and Finnish.
+  [/(?<=(?:,|\d{4}|klo|kl\.) \d\d?)\.(\d\d)(?:\.(\d\d))?$/, ":$1:$2"],
   // Dots in the time, or a colon or dash before it: Oracle, DB2, SAS and Disco.
   [/^(\d+[-/.]\w+[-/.]\d+)[ :-](\d\d?)[.:](\d\d)(?:[.:](\d\d))?/, "$1 $2:$3:$4"],
   [/(?<=\d:\d\d):(?!\d)/, ""],
 ];
+/** Korean, Chinese and Japanese put the half of the day before the time. */
+const LEADING_HALF = /\s(?:(AM|오전|上午|午前)|PM|오후|下午|午後)\s?(\d\d?:[\d:]+)$/;
+/** The small words of a date in full, as in "1 de marzo de 2024 a las 9:00". */
+const FILLER = /^(at|of|um|à|às|a|la|las|de|del|alle|ore|om|kl|klo|v|o|r|г|р|в)$/i;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+/i;
 /** As POSIX has it, two-digit years from this one on lie in the 1900s. */
 const CENTURY_PIVOT = 69;
 const LONGEST_STAMP = 100;
 
 /** Splits off the time of day, if there is one. Gives nothing for an impossible time or an unknown zone. */
-export function stampOf(text: string): Stamp | undefined {
-  if (text.length > LONGEST_STAMP) return undefined;
+export function stampOf(written: string): Stamp | undefined {
+  if (written.length > LONGEST_STAMP) return undefined;
+  const text = written.replace(
+    LEADING_HALF,
+    (_, morning?: string, time?: string) => ` ${time} ${morning ? "AM" : "PM"}`,
+  );
   const spelt = TIME_OF_DAY.test(text)
     ? text
     : RESPELLINGS.reduce((sofar, [pattern, replacement]) => sofar.replace(pattern, replacement), text);
@@ -61,12 +71,12 @@ export function stampOf(text: string): Stamp | undefined {
 
 /** Ways to write a date as one number. */
 const NUMBERINGS = [
-  { name: "a spreadsheet's serial dates", timeOf: (days: number) => Math.round((days - 25_569) * DAY) },
+  { name: "a spreadsheet's serial dates", isLocal: true, timeOf: (days: number) => Math.round((days - 25_569) * DAY) },
   { name: "seconds since 1970", timeOf: (count: number) => count * 1e3 },
   { name: "milliseconds since 1970", timeOf: (count: number) => count },
   { name: "microseconds since 1970", timeOf: (count: number) => count / 1e3 },
   { name: "nanoseconds since 1970", timeOf: (count: number) => count / 1e6 },
-  { name: "dates without separators", timeOf: compactTime },
+  { name: "dates without separators", isLocal: true, timeOf: compactTime },
 ];
 /** Within these years, no number is a date in two of those ways. */
 const NUMBERED_YEARS = [Date.UTC(1990, 0), Date.UTC(2038, 0)];
@@ -91,16 +101,22 @@ export function midnightOf(date: string, order: DateOrder): number {
     .replace(WEEKDAY, "")
     .replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3")
     .replace(/(?<=\d)(st|nd|rd|th)\b/i, "")
-    .split(/[\s,./-]+/)
-    .filter(Boolean);
+    .split(/[\s,./年月日년월일-]+/)
+    .filter((part) => part !== "" && !FILLER.test(part));
   if (parts.length !== 3) return NaN;
   const named = parts.findIndex((part) => !/^\d+$/.test(part));
   const layout =
-    parts[0].length === 4 && named !== 0 ? "ymd" : named === 0 ? "mdy" : named === 1 && order === "mdy" ? "dmy" : order;
+    (parts[0].length === 4 && named !== 0) || /[年년]/.test(date)
+      ? "ymd"
+      : named === 0
+        ? "mdy"
+        : named === 1 && order === "mdy"
+          ? "dmy"
+          : order;
   const [year, month, day] = [..."ymd"].map((letter) => parts[layout.indexOf(letter)]);
   if (!/^(\d\d){1,2}$/.test(year) || !/^\d\d?$/.test(day)) return NaN;
   const century = year.length === 4 ? 0 : Number(year) < CENTURY_PIVOT ? 2000 : 1900;
-  return midnightAt(century + Number(year), monthNumber(month), Number(day));
+  return midnightAt(century + Number(year), Number(month) || monthNumber(month), Number(day));
 }
 
 /** The orders in which people write a date of this form. */
@@ -109,9 +125,16 @@ export function plausibleOrders(date: string): DateOrder[] {
   return /^\d\d-\d\d-\d\d$/.test(date) ? ["dmy", "mdy", "ymd"] : ["dmy", "mdy"];
 }
 
-function monthNumber(month: string): number {
-  if (/^\d+$/.test(month)) return Number(month);
-  return month.length < 3 ? 0 : MONTHS.findIndex((name) => name.startsWith(month.toLowerCase())) + 1;
+/** What spreadsheets and databases write for "no date": their day 0, or the least or greatest date that they hold. */
+const PLACEHOLDERS = new Set(
+  ["0001-01-01", "1753-01-01", "1899-12-30", "1899-12-31", "1900-01-01", "9999-12-31"].map(Date.parse),
+);
+const LIVING_MEMORY = [Date.UTC(1950, 0), Date.UTC(2200, 0)];
+
+/** The midnights with NaN for each placeholder. Among dates that are as remote, it is a date like them. */
+export function withoutPlaceholders(midnights: number[]): number[] {
+  if (!midnights.some((each) => each >= LIVING_MEMORY[0] && each < LIVING_MEMORY[1])) return midnights;
+  return midnights.map((each) => (PLACEHOLDERS.has(each) ? NaN : each));
 }
 
 function midnightAt(year: number, month: number, day: number): number {

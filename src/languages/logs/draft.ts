@@ -1,40 +1,32 @@
 // From the rows that a reader has gathered to a Log.
 import { InputError } from "../../base/errors.js";
-import type { Outcome } from "../../base/report.js";
 import { counted, listed, quoted } from "../../base/wording.js";
-import { byFrequency, type Column, type Log, type Times, VariantTable } from "../../engines/mining/log.js";
+import { byFrequency, type Column, type Log, VariantTable } from "../../engines/mining/log.js";
 import type { ReadingOptions } from "../../engines/mining/options.js";
-import { ColumnDraft } from "./column.js";
-import type { TimeColumn, TimeReading } from "./time-column.js";
+import { ColumnDraft, gather } from "./column.js";
+import { settleTimes, type Timed } from "./ordering.js";
 
 const UNNAMED = "(unnamed)";
 
 /** One row for each event, in the file's order. */
-export interface Draft {
-  rows: number;
+export interface Draft extends Timed {
   caseIds: string[];
   /** The case of each row. */
   cases: Int32Array;
-  /** The columns whose values, joined by "+", name the activity. */
-  classifier: Column[];
   lifecycle?: Column;
   costs?: Column;
-  times?: TimeColumn;
-  /** Whether the times decide the order within a case. Otherwise the file's order does. */
-  sorts: boolean;
   columns: Map<string, Column>;
   caseColumns: Map<string, Column>;
-  notes: Notes;
 }
 
-export type Notes = Required<Pick<Outcome, "warnings" | "assumptions" | "settings">>;
+export type Notes = Timed["notes"];
 
 export const emptyNotes = (): Notes => ({ warnings: [], assumptions: [], settings: {} });
 
 /** Orders the events, names the activities and finds the variants. It adds to the draft's notes. */
 export function finishLog(draft: Draft, options: ReadingOptions): Log {
   const { order, caseStarts } = groupByCase(draft, keptRows(draft, options.lifecycle));
-  const times = settleTimes(draft, order, caseStarts, options);
+  const times = settleTimes(draft, [order, caseStarts], options);
   const { activities, events } = nameActivities(draft, order);
   const reordered = ({ name, type, values, codes }: Column): Column => ({
     name,
@@ -53,16 +45,6 @@ export function finishLog(draft: Draft, options: ReadingOptions): Log {
     caseColumns: draft.caseColumns,
     costs: draft.costs && reordered(draft.costs),
   };
-}
-
-// A column ends with its last value, so rows past its end are missing, which is 0.
-function gather<Numbers extends Int16Array | Int32Array | Float64Array>(
-  from: Numbers,
-  order: Int32Array,
-  to: Numbers,
-): Numbers {
-  for (let event = 0; event < order.length; event++) to[event] = order[event] < from.length ? from[order[event]] : 0;
-  return to;
 }
 
 function keptRows({ rows, lifecycle, classifier, notes }: Draft, wanted?: string): Int32Array {
@@ -99,54 +81,6 @@ function groupByCase({ cases, caseIds }: Draft, rows: Int32Array): { order: Int3
   return { order, caseStarts };
 }
 
-/** Picks the reading of the times, and sorts `order` by it where the format asks for that. */
-function settleTimes(
-  { times: column, rows, sorts, notes }: Draft,
-  order: Int32Array,
-  caseStarts: Int32Array,
-  { dateOrder }: ReadingOptions,
-): Times | undefined {
-  const [reading, ...others] = column?.readings(rows, dateOrder) ?? [];
-  if (!column || !reading) return undefined;
-  const choices = listed([reading, ...others].map((each) => each.order ?? "").sort(), "or");
-  const doubt = `dates such as ${quoted(column.example)} can be read in more than one order; give --date-order ${choices}`;
-  if (sorts) {
-    const rivals = others.map((other) => sortCases(order.slice(), caseStarts, other));
-    sortCases(order, caseStarts, reading);
-    if (rivals.some((rival) => rival.some((row, event) => row !== order[event]))) throw new InputError(doubt);
-  }
-  const values = gather(reading.values, order, new Float64Array(order.length));
-  const missing = values.reduce((count, time) => count + Number(Number.isNaN(time)), 0);
-  if (sorts && missing > 0) {
-    notes.warnings.push({ message: `${counted(missing, "row")} without a time: each stays behind the row before it` });
-  }
-  notes.warnings.push(...column.warnings);
-  if (reading.numbering) notes.assumptions.push(`the numbers in ${quoted(column.name)} are ${reading.numbering}`);
-  notes.settings.timestamp = column.name;
-  if (reading.order) notes.settings["date order"] = others.length > 0 ? choices : reading.order;
-  const offsets = gather(reading.offsets, order, new Int16Array(order.length));
-  return { kind: reading.kind, values, offsets, ...(others.length > 0 && { doubt }) };
-}
-
-function sortCases(order: Int32Array, caseStarts: Int32Array, { values }: TimeReading): Int32Array {
-  const keys = values.slice();
-  for (let index = 0; index + 1 < caseStarts.length; index++) {
-    let previous = -Number.MAX_VALUE;
-    let sorted = true;
-    for (let event = caseStarts[index]; event < caseStarts[index + 1]; event++) {
-      const row = order[event];
-      if (Number.isNaN(keys[row])) keys[row] = previous;
-      if (keys[row] < previous) sorted = false;
-      previous = keys[row];
-    }
-    if (sorted) continue;
-    order
-      .subarray(caseStarts[index], caseStarts[index + 1])
-      .sort((left, right) => keys[left] - keys[right] || left - right);
-  }
-  return order;
-}
-
 function nameActivities({ classifier, notes }: Draft, order: Int32Array): Pick<Log, "activities" | "events"> {
   const { values, codes } = classifier.length === 1 ? classifier[0] : joinColumns(classifier, order);
   const events = gather(codes, order, new Int32Array(order.length));
@@ -157,10 +91,25 @@ function nameActivities({ classifier, notes }: Draft, order: Int32Array): Pick<L
   }
   const names = values.map((value) => value || UNNAMED);
   const activities = [...new Set(names.filter((_, code) => counts[code] > 0))].sort();
+  notes.warnings.push(...nearDuplicates(activities));
   const numbers = new Map(activities.map((name, activity) => [name, activity]));
   const renumbered = Int32Array.from(names, (name) => numbers.get(name) ?? 0);
   for (let event = 0; event < events.length; event++) events[event] = renumbered[events[event]];
   return { activities, events };
+}
+
+function nearDuplicates(activities: string[]): Notes["warnings"] {
+  const spellings = new Map<string, string>();
+  for (const name of activities) {
+    const plain = name
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/[\s\p{C}]|\.$/gu, "");
+    const twin = spellings.get(plain);
+    if (twin) return [{ message: `names that look alike, such as "${twin}" and "${name}", are different activities` }];
+    spellings.set(plain, name);
+  }
+  return [];
 }
 
 function joinColumns(columns: Column[], rows: Int32Array): Column {

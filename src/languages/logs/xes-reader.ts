@@ -82,7 +82,7 @@ export class XesReader {
     if (this.keepsAll && this.nested > 0) {
       notes.warnings.push({ message: `not carried over: ${counted(this.nested, "nested or log-level attribute")}` });
     }
-    notes.settings.activity = keys.join(" + ");
+    notes.settings["activities from"] = keys.map(quoted).join(" + ");
     const extra = this.keepsAll ? [...this.columns.keys()].filter((key) => key !== NAME || keys.join() !== NAME) : [];
     return {
       rows,

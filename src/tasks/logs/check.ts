@@ -14,10 +14,11 @@ const INFINITE =
 /** Checks the log's chain, and puts the log's own answer beside each of the chain's where it has one. */
 export const check: Analysis = async (contents, given, context) => {
   const [log, chain] = [await contents.log!(), await contents.chain!()];
-  const frequencies = new Frequencies(log, measuresOf(log, given), chain);
+  const measures = measuresOf(log, given);
+  const frequencies = new Frequencies(log, measures, chain);
   const outcomes: Outcome[] = [];
   if (given.outcome?.length) {
-    outcomes.push(await checkOutcomes(chain, frequencies, given, context));
+    outcomes.push(await checkOutcomes(chain, frequencies, given, measures.timeUnit, context));
     if (!asksProperties(given)) return outcomes[0];
   } else if (given.after !== undefined) {
     throw new InputError("--after needs --outcome, the activity to be reached");

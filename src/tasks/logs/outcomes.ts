@@ -17,6 +17,7 @@ export async function checkOutcomes(
   chain: Chain,
   frequencies: Frequencies,
   { outcome = [], after }: Options,
+  timeUnit: string | undefined,
   context: Context,
 ): Promise<Outcome> {
   const scope = new PropertyScope(chain, [], new Map());
@@ -35,7 +36,7 @@ export async function checkOutcomes(
     for (const [index, name] of outcome.entries()) {
       const subject = quotedName(name) + (after === undefined ? "" : ` after ${quotedName(after)}`);
       results.push(
-        ...(await resultsFor(subject, space, frequencies, goals[index]!, origin).catch((error: unknown) => [
+        ...(await resultsFor(subject, space, frequencies, timeUnit, goals[index]!, origin).catch((error: unknown) => [
           resultOfFailure(`chance of ${subject}`, error),
         ])),
       );
@@ -50,6 +51,7 @@ async function resultsFor(
   subject: string,
   space: StateSpace,
   frequencies: Frequencies,
+  timeUnit: string | undefined,
   goal: Expression,
   origin?: Expression,
 ): Promise<Result[]> {
@@ -61,11 +63,15 @@ async function resultsFor(
   const results: Result[] = [{ property: `chance of ${subject}`, value: reported(prospect.chance), method, details }];
   for (const [index, reward] of prospect.chance > 0 ? space.chain.rewards.entries() : []) {
     const property = `mean ${reward.name} to ${subject}`;
-    const result = await prospect.meanOf(reward).then(
+    const result = await prospect.meanOf(index).then(
       (mean): Result => ({ property, value: reported(mean), method }),
       (error: unknown) => resultOfFailure(property, error),
     );
-    results.push(arrived > 0 ? { ...result, details: { "in the log": means[index] } } : result);
+    const details = {
+      ...(arrived > 0 && { "in the log": means[index] }),
+      ...(reward.name === "time" && timeUnit && { unit: timeUnit }),
+    };
+    results.push(Object.keys(details).length > 0 ? { ...result, details } : result);
   }
   return results;
 }

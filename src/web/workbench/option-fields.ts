@@ -49,6 +49,8 @@ const FIELDS: Field[] = [
   { name: "activity", label: "Activity column", usual: "detected", applies: isTable },
   { name: "timestamp", label: "Time column", usual: "detected", applies: isTable },
   { name: "dateOrder", label: "Date order", usual: "detected", choices: DATE_ORDERS, applies: isTable },
+  { name: "timeZone", label: "Time zone", usual: "none", applies: isLog },
+  { name: "ties", label: "Equal times", usual: "file, reversed or a column", applies: isTable },
   { name: "samples", label: "Runs", usual: "automatic", numeric: true, applies: isRandom },
   { name: "seed", label: "Seed", usual: "random", numeric: true, applies: isRandom },
   { name: "timeout", label: "Time limit (s)", usual: String(DEFAULT_TIMEOUT_SECONDS), numeric: true },

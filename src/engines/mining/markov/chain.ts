@@ -1,7 +1,9 @@
 // The Markov chain whose state is a case's last activity.
+import { sum } from "d3-array";
 import { InputError } from "../../../base/errors.js";
 import { anyOf, binary, type Expression, int, variable } from "../../../base/expression.js";
-import type { Chain, Command, Definition, RewardStructure } from "../../chains/chain.js";
+import type { Branch, Chain, Command, Definition, RewardStructure } from "../../chains/chain.js";
+import { real } from "../../chains/types.js";
 import { tidy } from "../align/labels.js";
 import { FollowsGraph } from "../follows.js";
 import type { Log } from "../log.js";
@@ -26,7 +28,16 @@ export interface LogChain {
   transitions: number;
 }
 
-const real = (value: number): Expression => ({ kind: "literal", type: "double", value });
+/** A way out of a state, and how many steps took it. */
+interface Exit extends Pick<Branch, "earnings"> {
+  next: number;
+  count: number;
+}
+
+/** By step, and then by the step that follows it or STOPS. */
+type Totals = Map<number, number>[];
+const STOPS = -1;
+
 const isIn = (state: number): Expression => binary("==", variable(0), int(state));
 
 export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endless }: LogChainOptions): LogChain {
@@ -37,17 +48,25 @@ export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endle
   if (steps.length === 0) throw new InputError("there are no events to build a chain from");
   if (ctmc && !measures.times) throw new InputError(measures.faults.time ?? "--ctmc needs a log with timestamps");
   const numberOf = (step: number): number => (step === silent ? end + 1 : stateOf(step));
-  const exits = (step: number): [state: number, count: number][] => [
-    ...Array.from(graph.successors[step], ([to, count]): [number, number] => [numberOf(to), count]),
-    ...(endless || graph.ends[step] === 0 ? [] : [[end, graph.ends[step]] as [number, number]]),
-  ];
   const departures = graph.occurrences.map((count, step) => (endless ? count - graph.ends[step] : count));
-  const { time, cost } = totalsByStep(log, runs, measures);
+  const totals = totalsByExit(log, runs, measures);
+  const [time, cost] = [totals.time, totals.cost].map(
+    (rows) => rows && Float64Array.from(rows, (row) => sum(row.values())),
+  );
   const stays = time && ctmc ? positiveStays(time, departures) : undefined;
+  const measured = [totals.time, totals.cost].filter((rows) => rows !== undefined);
+  const exits = (step: number): Exit[] =>
+    [...graph.successors[step], [STOPS, endless ? 0 : graph.ends[step]]]
+      .filter(([, count]) => count > 0)
+      .map(([to, count]) => ({
+        next: to === STOPS ? end : numberOf(to),
+        count,
+        earnings: [1, ...measured.map((rows) => (rows[step].get(to) ?? 0) / count)],
+      }));
   const commands = steps.flatMap((step) =>
     command(numberOf(step), exits(step), stays?.[step] ?? departures[step], !ctmc),
   );
-  if (!endless) commands.push(...command(end, [[end, 1]], 1, true));
+  if (!endless) commands.push(...command(end, [{ next: end, count: 1 }], 1, true));
 
   const rewards = (name: string, value: (step: number) => number, isForStaying = !ctmc): RewardStructure => {
     const items = steps
@@ -58,7 +77,7 @@ export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endle
   const starts = steps
     .map((step) => [numberOf(step), graph.starts[step]])
     .concat([[end, endless ? 0 : graph.emptyCases]]);
-  const cases = starts.reduce((sum, [, count]) => sum + count, 0);
+  const cases = sum(starts, ([, count]) => count);
   const chain: Chain = {
     kind: ctmc ? "ctmc" : "dtmc",
     variables: [{ name: "s", type: "int", low: 1, high: steps.includes(silent) ? end + 1 : endless ? end - 1 : end }],
@@ -74,22 +93,32 @@ export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endle
       ...(cost ? [rewards("cost", (step) => cost[step] / graph.occurrences[step])] : []),
     ],
   };
-  const transitions = commands.reduce((sum, { branches }) => sum + branches.length, 0);
+  const transitions = sum(commands, ({ branches }) => branches.length);
   return { chain, states: steps.length + Number(!endless), transitions };
 }
 
-function command(state: number, exits: [number, number][], divisor: number, isWhole: boolean): Command[] {
+function command(state: number, exits: Exit[], divisor: number, isWhole: boolean): Command[] {
   const weightOf = (count: number): Expression =>
     count === divisor ? int(1) : isWhole ? binary("/", int(count), int(divisor)) : real(count / divisor);
   const branches = exits
-    .sort(([left], [right]) => left - right)
-    .map(([next, count]) => ({ weight: weightOf(count), updates: [{ variable: 0, value: int(next) }] }));
+    .sort((left, right) => left.next - right.next)
+    .map(({ next, count, earnings }) => ({
+      weight: weightOf(count),
+      updates: [{ variable: 0, value: int(next) }],
+      earnings,
+    }));
   return branches.length > 0 ? [{ guard: isIn(state), branches }] : [];
 }
 
 /** The time from a step to the next that has a later one is spent in that step. Steps without an event cost nothing. */
-function totalsByStep(log: Log, runs: Run[], { times, costs }: Measures): { time?: Float64Array; cost?: Float64Array } {
-  const [time, cost] = [times, costs].map((measure) => measure && new Float64Array(log.activities.length + 1));
+function totalsByExit(log: Log, runs: Run[], { times, costs }: Measures): { time?: Totals; cost?: Totals } {
+  const [time, cost] = [times, costs].map(
+    (measure) => measure && Array.from({ length: log.activities.length + 1 }, () => new Map<number, number>()),
+  );
+  const add = (totals: Totals, trace: Int32Array, step: number, amount: number): void => {
+    const [row, next] = [totals[trace[step]], step + 1 < trace.length ? trace[step + 1] : STOPS];
+    row.set(next, (row.get(next) ?? 0) + amount);
+  };
   for (let index = 0; (time ?? cost) && index < log.caseIds.length; index++) {
     const { trace, positions } = runs[log.caseVariants[index]];
     let timed = -1;
@@ -97,10 +126,10 @@ function totalsByStep(log: Log, runs: Run[], { times, costs }: Measures): { time
     for (let step = 0; step < trace.length; step++) {
       if (positions && positions[step] < 0) continue;
       const event = log.caseStarts[index] + (positions?.[step] ?? step);
-      if (cost) cost[trace[step]] += costs![event];
+      if (cost) add(cost, trace, step, costs![event]);
       if (!time || !(times![event] >= clock)) continue;
-      if (timed >= 0) time[timed] += times![event] - clock;
-      timed = trace[step];
+      if (timed >= 0) add(time, trace, timed, times![event] - clock);
+      timed = step;
       clock = times![event];
     }
   }
@@ -108,7 +137,7 @@ function totalsByStep(log: Log, runs: Run[], { times, costs }: Measures): { time
 }
 
 function positiveStays(time: Float64Array, departures: Float64Array): Float64Array {
-  const [total, count] = [time, departures].map((values) => values.reduce((sum, value) => sum + value, 0));
+  const [total, count] = [sum(time), sum(departures)];
   if (total === 0) throw new InputError("--ctmc needs time to pass between events, and none does in this log");
   return time.map((stay, step) => stay || (INSTANT * departures[step] * total) / count);
 }

@@ -1,9 +1,20 @@
 // From a log to its chain, directly or through a miner and a replayer.
 import type { Outcome } from "../../../base/report.js";
+import { quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Chain } from "../../chains/chain.js";
 import type { Log } from "../log.js";
-import { checkChoice, type LogChainOptions, type MiningOptions, MOVES, TIME_UNITS } from "../options.js";
+import {
+  checkChoice,
+  checkMinerOptions,
+  type LogChainOptions,
+  type MiningOptions,
+  MINER_OPTIONS,
+  MOVES,
+  refuseOptions,
+  REPLAY_OPTIONS,
+  TIME_UNITS,
+} from "../options.js";
 import { chainOf } from "./chain.js";
 import { type Measures, measuresOf } from "./measures.js";
 import type { Run } from "./runs.js";
@@ -15,11 +26,15 @@ export async function estimateChain(
   options: MiningOptions,
   context: Context,
 ): Promise<ChainNotes & { chain: Chain }> {
+  const isMined = (options.miner ?? options.replayer) !== undefined;
+  if (!isMined)
+    refuseOptions(options, [...Object.keys(MINER_OPTIONS), ...REPLAY_OPTIONS, "moves"], "needs --miner or --replayer");
   const measures = measuresOf(log, options);
   const notes = notesOn(log, measures, options);
   let runs: Run[] = log.variants;
-  if (options.miner ?? options.replayer) {
+  if (isMined) {
     const { miner = "inductive", replayer = "auto", moves } = options;
+    checkMinerOptions(miner, options);
     const [{ mine }, { replayAll, runsOf }] = await Promise.all([import("../miners/mine.js"), import("./runs.js")]);
     const mined = await mine(log, miner, options, context.budget);
     runs = runsOf(log, await replayAll(log, mined, options, context), moves);
@@ -30,7 +45,7 @@ export async function estimateChain(
 }
 
 /** What the user should know about any chain of this log. */
-export function notesOn({ times, costs }: Log, measures: Measures, options: LogChainOptions): ChainNotes {
+export function notesOn({ costs }: Log, measures: Measures, options: LogChainOptions): ChainNotes {
   const { timeUnit = "days", moves, endless } = options;
   checkChoice("--time-unit", timeUnit, Object.keys(TIME_UNITS));
   checkChoice("--moves", moves, MOVES);
@@ -42,8 +57,8 @@ export function notesOn({ times, costs }: Log, measures: Measures, options: LogC
     ],
     warnings: faults.map(([reward, fault]) => ({ message: `there is no reward "${reward}": ${fault}` })),
     settings: {
-      ...(measures.times && times!.kind === "date" && { "time unit": timeUnit }),
-      ...(measures.costs && { cost: costs!.name }),
+      ...(measures.timeUnit && { "time unit": timeUnit }),
+      ...(measures.costs && { "costs from": quoted(costs!.name) }),
     },
   };
 }

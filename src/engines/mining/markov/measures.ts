@@ -8,6 +8,8 @@ import { type LogChainOptions, TIME_UNITS } from "../options.js";
 export interface Measures {
   /** In the chain's unit, and NaN where an event has none. */
   times?: Float64Array;
+  /** Absent if times are plain numbers. */
+  timeUnit?: string;
   costs?: Float64Array;
   faults: { time?: string; cost?: string };
 }
@@ -16,6 +18,7 @@ export function measuresOf({ times, costs }: Log, { timeUnit = "days" }: LogChai
   const measures: Measures = { faults: { time: times?.doubt } };
   if (times && !times.doubt) {
     const unit = times.kind === "date" ? TIME_UNITS[timeUnit] : 1;
+    if (times.kind === "date") measures.timeUnit = timeUnit;
     const origin = times.values.find((time) => !Number.isNaN(time)) ?? 0;
     measures.times = times.values.map((time) => (time - origin) / unit);
   }
