@@ -3,6 +3,7 @@ import json
 import os
 import random
 import sys
+import traceback
 
 ROOM = 10
 ARRIVAL = json.loads(os.environ.get("SOUNDLY_CONST", "{}")).get("arrival", 0.3)
@@ -11,7 +12,7 @@ SERVICE = 0.6
 
 class Counter:
     def reset(self, seed):
-        self.random = random.Random(int(seed))
+        self.random = random.Random(seed)
         self.queue = 0
 
     def step(self):
@@ -28,11 +29,24 @@ class Counter:
         return {"queue": self.queue, "full": self.queue == ROOM}.get(name)
 
 
-counter = Counter()
-unfinished = b""
-# Requests come in batches, and one write for each batch is much faster than one for each line.
-while batch := sys.stdin.buffer.read1():
-    *lines, unfinished = (unfinished + batch).split(b"\n")
-    requests = (line.decode().split(" ", 1) for line in lines)
-    answers = (json.dumps(getattr(counter, verb)(*operand)) + "\n" for verb, *operand in requests)
-    print("".join(answers), end="", flush=True)
+def serve(simulator):
+    """Speaks the protocol for any simulator. One list of answers for each batch is much faster than a line for each."""
+    unfinished = b""
+    while batch := sys.stdin.buffer.read1():
+        lines, _, unfinished = (unfinished + batch).rpartition(b"\n")
+        answers = []
+        try:
+            for line in lines.decode().splitlines():
+                if line == "step":
+                    answers.append(simulator.step())
+                elif line.startswith("observe "):
+                    answers.append(simulator.observe(line[8:]))
+                else:
+                    answers.append(simulator.reset(int(line[6:])))
+        except Exception as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            answers.append({"error": f"{error!r} ({place.filename}, line {place.lineno})"})
+        print(json.dumps(answers), flush=True)
+
+
+serve(Counter())

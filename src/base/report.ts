@@ -117,6 +117,8 @@ export interface Effort {
   scope?: string;
   seconds: number;
   states?: number;
+  /** What `states` counts, if not states. */
+  unit?: string;
   bytes?: number;
 }
 

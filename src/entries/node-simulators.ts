@@ -4,12 +4,13 @@ import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import type { Readable, Writable } from "node:stream";
 import { InputError } from "../base/errors.js";
+import { grouped } from "../base/wording.js";
 import { DEFAULT_STEP_TIMEOUT_SECONDS } from "../engines/simulation/options.js";
 import type { Connection, OwnSimulator } from "../engines/simulation/simulator.js";
 
 // Node's heavier modules load on first use, to keep start-up short.
 const load = createRequire(import.meta.url);
-const LONGEST_LINE = 1 << 20;
+const LONGEST_LINE = 1 << 24;
 
 export interface ProgramOptions {
   /** Seconds of silence after which the simulator counts as hung. */
@@ -48,6 +49,7 @@ class Program implements Connection {
   stopped = false;
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;
   private text = "";
+  private hasLine = false;
   private failure?: string;
   private wake?: () => void;
 
@@ -60,13 +62,18 @@ class Program implements Connection {
     const { spawn } = load("node:child_process") as typeof import("node:child_process");
     const env = { ...process.env, SOUNDLY_CONST: configuration };
     this.child = spawn(command, args, { env, stdio: ["pipe", "pipe", "inherit"] });
-    this.child.on("error", (error) => this.fail(`it cannot be started (${error.message})`));
+    const advice = command.includes(" ") ? "; give the command and its arguments as separate words" : "";
+    this.child.on("error", (error) => this.fail(`it cannot be started (${error.message})${advice}`));
     this.child.on("close", (code, signal) => this.fail(`it exited with ${signal ?? `status ${code}`}`));
     // A broken pipe is reported by the exit that caused it.
     this.child.stdin.on("error", () => undefined);
     this.child.stdout.setEncoding("utf8").on("data", (chunk: string) => {
       this.text += chunk;
-      if (this.text.length > LONGEST_LINE) this.child.stdout.pause();
+      this.hasLine ||= chunk.includes("\n");
+      if (this.text.length > LONGEST_LINE) {
+        this.child.stdout.pause();
+        if (!this.hasLine) this.fail(`it wrote a line of more than ${grouped(LONGEST_LINE)} characters`);
+      }
       this.wake?.();
     });
   }
@@ -76,13 +83,14 @@ class Program implements Connection {
   }
 
   async receive(): Promise<string[]> {
-    const hung = `it gave no answer for ${this.patience} s; flush each line, or raise --step-timeout`;
+    const hung = `it gave no answer for ${this.patience} s; flush its output, or raise --step-timeout`;
     const timer = setTimeout(() => this.fail(hung), Math.min(this.patience * 1000, 2 ** 31 - 1));
     this.child.stdout.resume();
-    while (!this.text.includes("\n") && !this.failure) await new Promise<void>((wake) => (this.wake = wake));
+    while (!this.hasLine && !this.failure) await new Promise<void>((wake) => (this.wake = wake));
     clearTimeout(timer);
     const lines = this.text.split("\n");
     this.text = lines.pop()!;
+    this.hasLine = false;
     if (lines.length === 0) throw new InputError(this.failure!);
     return lines;
   }

@@ -30,11 +30,11 @@ export function formatSeconds(seconds: number): string {
 /** A rate says nothing about a search shorter than this. */
 const LEAST_SECONDS_FOR_RATE = 0.05;
 
-export function formatEffort({ method, seconds, states, bytes }: Effort): string {
+export function formatEffort({ method, seconds, states, unit = "states", bytes }: Effort): string {
   const parts = [formatSeconds(seconds)];
-  if (states !== undefined) parts.unshift(`${grouped(states)} states`);
+  if (states !== undefined) parts.unshift(`${grouped(states)} ${unit}`);
   if (states && seconds >= LEAST_SECONDS_FOR_RATE) {
-    parts.push(`${grouped(Math.round(states / seconds))} states a second`);
+    parts.push(`${grouped(Math.round(states / seconds))} ${unit} a second`);
     if (bytes) parts.push(`${(bytes / states).toFixed(1)} bytes a state`);
   }
   return `${method}: ${parts.join(", ")}`;

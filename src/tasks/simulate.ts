@@ -3,6 +3,7 @@ import type { Outcome, Report } from "../base/report.js";
 import { seedFor } from "../base/statistics/seed.js";
 import { estimateAll } from "../engines/simulation/estimation/estimate.js";
 import { DEFAULT_STEPS } from "../engines/simulation/options.js";
+import { CLOCKS } from "../engines/simulation/query.js";
 import { FIRST_TABLED_SEED } from "../engines/simulation/runs/runner.js";
 import type { Constants, OwnSimulator } from "../engines/simulation/simulator.js";
 import type { Options, Sink } from "../languages/options.js";
@@ -11,6 +12,7 @@ import type { Context } from "../runtime/platform.js";
 import { type Host, type Open, reportOn } from "./session.js";
 import type { LogRecorder } from "./simulation/log-recorder.js";
 import { checkOptions, questionsOf, studyOf } from "./simulation/questions.js";
+import { checkRepeatable } from "./simulation/repeatability.js";
 import { recordRuns, replay } from "./simulation/replay.js";
 import { comparisonOf, curvesOf, resultOf } from "./simulation/results.js";
 import type { Subject } from "./simulation/subject.js";
@@ -97,7 +99,7 @@ async function replayOne([subject]: Subject[], options: SimulateOptions, recorde
   const observations = new Set(options.observe);
   questionsOf(options, [], (name, at) => {
     subject.checkObservation(name, at);
-    if (name !== "steps" && name !== "time") observations.add(name);
+    if (!CLOCKS.includes(name)) observations.add(name);
   });
   if (recorder) await recordRuns(subject, { replays: seed }, steps, recorder);
   return replay(subject, seed, steps, [...observations], follow);
@@ -106,13 +108,19 @@ async function replayOne([subject]: Subject[], options: SimulateOptions, recorde
 async function estimate(subjects: Subject[], options: SimulateOptions, recorder?: LogRecorder): Promise<Outcome> {
   const started = performance.now();
   const seed = seedFor(options);
+  const observations = new Set<string>();
   const questions = questionsOf(options, subjects[0].usual, (name, at) => {
+    if (!CLOCKS.includes(name)) observations.add(name);
     for (const { checkObservation } of subjects) checkObservation(name, at);
   });
   const { estimands, asked } = questions;
   // An empty log must not take the place of an earlier one.
   const refusal = recorder && estimands.length === 0 && asked.find((each) => "error" in each);
   if (refusal && "error" in refusal) throw new InputError(`${refusal.property}: ${refusal.error!.message}`);
+  for (const subject of subjects) {
+    if (subject.simulation.kind === "own" && estimands.length > 0)
+      await checkRepeatable(subject, seed, [...observations]);
+  }
   const studies = subjects.map((subject, stream) => ({
     ...studyOf(subject, questions, options, seed, stream),
     recorder,
@@ -144,6 +152,6 @@ async function estimate(subjects: Subject[], options: SimulateOptions, recorder?
         : []),
     ],
     settings: { seed, confidence: 1 - alpha },
-    effort: [{ method: "simulation", seconds: (performance.now() - started) / 1000, states: steps }],
+    effort: [{ method: "simulation", seconds: (performance.now() - started) / 1000, states: steps, unit: "steps" }],
   };
 }

@@ -53,6 +53,19 @@ describe("a user's simulator", () => {
     expect(replayed.figures[0].rows).toHaveLength(7);
   });
 
+  test("that throws is told its line", async () => {
+    const { error } = await run(moduleWith("if (n === 3) null.x;"), { property: ['E[ at(20, "n") ]'] });
+    expect(error.message).toMatch(/after 2 steps .* \(.*\.mjs, line \d+\); repeat it/);
+  });
+
+  test.each([
+    ["ignores its seed", "return String(Math.random());"],
+    ["keeps state over a reset", "return String((globalThis.total = (globalThis.total ?? 0) + 1));"],
+  ])("that %s is refused", async (_, step) => {
+    const { error } = await run(moduleWith(step), { property: ['E[ at(20, "n") ]'] });
+    expect(error.message).toMatch(/two runs with the seed \d+ differ in step 1; reset must/);
+  });
+
   test("may end, get stuck, and keep its own time", async () => {
     const model = moduleWith(
       'return n < 3 ? { activity: "=go,\\n", time: n / 4, state: "S" } : seed % 2 ? "deadlock" : false;',

@@ -9,6 +9,8 @@ import { type Flags, invoke } from "../run.js";
 
 type SimulateFlags = Flags & ProgramOptions & { program?: boolean; against?: string; log?: string; logFormat?: string };
 
+const SCRIPT = /\.(py|r|jl|rb|jar|sh|exe)$/i;
+
 export function addSimulationCommands(program: Command): void {
   addSimulateCommand(program);
   addDiffCommand(program);
@@ -59,6 +61,11 @@ function runSimulate(words: string[], flags: SimulateFlags): Promise<void> {
     /\.[cm]?js$/i.test(path) ? moduleSimulator(path, flags) : inputFile(path);
   return invoke(flags, against === undefined ? words : [...words, against], async ({ api, options, output, emit }) => {
     if (words.length > 1 && !flags.program) throw new InputError("simulate takes one model; a command needs --program");
+    if (!flags.program && SCRIPT.test(words[0])) {
+      throw new InputError(
+        "a simulator that is no JavaScript module runs as a command, as in --program python3 model.py",
+      );
+    }
     if (/\.gz$/i.test(log ?? "")) throw new InputError("--log writes plain text; leave out .gz");
     const model = flags.program ? programSimulator(words, flags) : modelAt(words[0]);
     const files = {

@@ -9,9 +9,9 @@ import type { Tally } from "./tally.js";
 
 const REPLICATION = "replication and deletion";
 /** The long run looked settled after a 32nd of its warm-up, and the diagnosis goes on if this share is too little. */
-const FIRST_SHARE_OF_WARM_UP = 1 / 4;
-const WARM_UP_GROWTH = 8;
-const MOST_ATTEMPTS = 5;
+const FIRST_SHARE_OF_WARM_UP = 1 / 16;
+/** The factors by which the warm-up grows from each attempt to the next. */
+const WARM_UP_GROWTH = [32, 8, 8, 8];
 /** After the second attempt, the steps of one beyond which no other follows. */
 const MOST_STEPS_TO_RETRY = { chain: 10_000_000, scel: 500_000, own: 250_000 };
 
@@ -39,7 +39,7 @@ async function estimateSteady(study: Study, estimands: Estimand[]): Promise<Esti
     long.get(estimand)!.warmUp! * (estimand.method === "steady" ? FIRST_SHARE_OF_WARM_UP : 1);
   let warmUp = open.reduce((longest, estimand) => Math.max(longest, warmUpOf(estimand)), 0);
   // Runs that are merely slower to settle than the long one look like other regimes, until they are given more time.
-  for (let attempt = 1; open.length > 0; attempt++, warmUp *= WARM_UP_GROWTH) {
+  for (let attempt = 1; open.length > 0; warmUp *= WARM_UP_GROWTH[attempt - 1], attempt++) {
     const before = study.spent.steps;
     for (const [estimand, deleted] of paired(open, await replicateAfter(warmUp, study, open))) {
       const { estimate: batched } = long.get(estimand)!;
@@ -49,7 +49,7 @@ async function estimateSteady(study: Study, estimands: Estimand[]): Promise<Esti
       );
     }
     if (
-      attempt === MOST_ATTEMPTS ||
+      attempt > WARM_UP_GROWTH.length ||
       (attempt > 1 && study.spent.steps - before > MOST_STEPS_TO_RETRY[study.simulation.kind])
     )
       break;

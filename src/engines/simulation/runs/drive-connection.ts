@@ -14,15 +14,23 @@ import { UNTIL_STEP, UNTIL_TIME } from "./row.js";
 const SHARE_AHEAD = 1 / 4;
 const FIRST_BATCH = 64;
 const LONGEST_QUOTE = 80;
+/** A program may answer a batch all at once, so a slow one gets small batches, lest it be taken for hung. */
+const BATCH_MILLISECONDS = 100;
 
 export class ConnectionDrive implements Drive {
-  private lines: string[] = [];
-  private nextLine = 0;
+  private answers: unknown[] = [];
+  private nextAnswer = 0;
   private unanswered = 0;
   private inRun = false;
   /** The steps that have been asked for and not yet read, and whether each, or just the last, has observations. */
   private stepsAhead = 0;
   private observesEach = false;
+  /** The step that was read last still lacks its observations. It counts unless the run had ended before. */
+  private halfRead = false;
+  private counts = false;
+  private mostSteps = 1;
+  private askedAt = 0;
+  private batchSteps = 0;
   private readonly questions: string;
   private readonly questionCount: number;
   private readonly asked: boolean[];
@@ -48,20 +56,9 @@ export class ConnectionDrive implements Drive {
     this.tracker.begin(seed, start);
   }
 
-  async advance(): Promise<void> {
-    const { tracker } = this;
+  advance(): Promise<void> | undefined {
     if (this.stepsAhead === 0) this.askForSteps();
-    do {
-      if (this.waiting < 1) await this.receive(1);
-      const outcome = this.reply();
-      const counts = tracker.ending === undefined;
-      if (counts) tracker.count(outcome);
-      if (--this.stepsAhead === 0 || this.observesEach) {
-        if (this.waiting < this.questionCount) await this.receive(this.questionCount);
-        this.observe();
-      }
-      if (counts) tracker.record();
-    } while (this.stepsAhead > 0 && !(this.observesEach && tracker.hasArrived));
+    return this.readSteps() ? undefined : this.awaitSteps();
   }
 
   async finish(): Promise<void> {
@@ -78,18 +75,42 @@ export class ConnectionDrive implements Drive {
     this.connection.close(!this.inRun);
   }
 
+  private async awaitSteps(): Promise<void> {
+    do await this.receive(this.waiting + 1);
+    while (!this.readSteps());
+  }
+
+  /** Reads the answers that have arrived, and tells whether they were enough. */
+  private readSteps(): boolean {
+    const { tracker } = this;
+    do {
+      if (!this.halfRead) {
+        if (this.waiting < 1) return false;
+        const outcome = this.reply();
+        if ((this.counts = tracker.ending === undefined)) tracker.count(outcome);
+      }
+      const observes = this.stepsAhead === 1 || this.observesEach;
+      if ((this.halfRead = observes && this.waiting < this.questionCount)) return false;
+      if (observes) this.observe();
+      if (this.counts) tracker.record();
+    } while (--this.stepsAhead > 0 && !(this.observesEach && tracker.hasArrived));
+    return true;
+  }
+
   private askForSteps(): void {
     const { row, steps, values } = this.tracker;
     const distance = row[UNTIL_TIME] === Infinity ? Math.ceil(row[UNTIL_STEP] - steps) : 1;
     this.observesEach = distance === 1 || values.length > 0;
     const wanted = distance === 1 ? 1 + Math.floor(steps * SHARE_AHEAD) : Math.min(distance, FIRST_BATCH + steps);
-    const count = (this.stepsAhead = Math.min(wanted, STEPS_AT_ONCE));
+    const count = (this.batchSteps = this.stepsAhead = Math.min(wanted, this.mostSteps));
+    this.askedAt = performance.now();
     const text = this.observesEach ? `step\n${this.questions}`.repeat(count) : "step\n".repeat(count) + this.questions;
     this.send(text, count + this.questionCount * (this.observesEach ? count : 1));
   }
 
   private observe(): void {
-    this.asked.forEach((asked, index) => this.tracker.observe(index, asked ? this.reply() : null));
+    const { asked, tracker } = this;
+    for (let index = 0; index < asked.length; index++) tracker.observe(index, asked[index] ? this.reply() : null);
   }
 
   private send(requests: string, count: number): void {
@@ -97,33 +118,49 @@ export class ConnectionDrive implements Drive {
     this.connection.send(requests);
   }
 
-  /** The lines that have arrived and are not yet read. */
+  /** The answers that have arrived and are not yet read. */
   private get waiting(): number {
-    return this.lines.length - this.nextLine;
+    return this.answers.length - this.nextAnswer;
   }
 
   private async receive(count: number): Promise<void> {
     while (this.waiting < count) {
-      const arrived = await whileChecking(this.connection.receive(), () => this.budget.check());
-      this.lines = this.lines.slice(this.nextLine).concat(arrived);
-      this.nextLine = 0;
+      const lines = await whileChecking(this.connection.receive(), () => this.budget.check());
+      const answers = (this.answers = this.answers.slice(this.nextAnswer));
+      this.nextAnswer = 0;
+      for (const line of lines) for (const answer of answersIn(line)) answers.push(answer);
     }
+    if (this.batchSteps === 0 || this.waiting < this.unanswered) return;
+    const fitting = Math.ceil((this.batchSteps * BATCH_MILLISECONDS) / (performance.now() - this.askedAt));
+    this.mostSteps = Math.min(fitting, 4 * this.mostSteps, STEPS_AT_ONCE);
+    this.batchSteps = 0;
   }
 
   private reply(): unknown {
-    const line = this.lines[this.nextLine++];
-    let reply: unknown;
-    try {
-      reply = JSON.parse(line);
-    } catch {
-      throw strayOutput("a line that is not JSON", line);
-    }
-    if (this.waiting > --this.unanswered) throw strayOutput("more lines than requests", line);
-    if (typeof reply === "object" && reply && "error" in reply) throw new InputError(String(reply.error));
-    return reply;
+    const answer = this.answers[this.nextAnswer++];
+    if (typeof answer === "object" && answer && "error" in answer) throw new InputError(String(answer.error));
+    if (this.waiting <= --this.unanswered) return answer;
+    const stray = this.answers.slice(this.nextAnswer).find((each) => each instanceof StrayLine);
+    throw new InputError(stray?.error ?? `it gave more answers than there were requests; ${ADVICE}`);
   }
 }
 
-function strayOutput(what: string, line: string): InputError {
-  return new InputError(`it wrote ${what}: ${quoted(line.slice(0, LONGEST_QUOTE))}; messages belong on standard error`);
+const ADVICE = "messages belong on standard error";
+
+/** A fault that counts once the answers before it have been read. */
+class StrayLine {
+  readonly error: string;
+
+  constructor(line: string) {
+    this.error = `it wrote a line that is not JSON: ${quoted(line.slice(0, LONGEST_QUOTE))}; ${ADVICE}`;
+  }
+}
+
+function answersIn(line: string): unknown[] {
+  try {
+    const value: unknown = JSON.parse(line);
+    return Array.isArray(value) ? value : [value];
+  } catch {
+    return [new StrayLine(line)];
+  }
 }

@@ -95,6 +95,7 @@ export class Runner {
   private earlierSteps = 0;
   /** The seed of the driven run under way. */
   private seed?: number;
+  private inReset = false;
 
   /** Without a drive, the kernel runs the chain itself. */
   constructor(
@@ -176,8 +177,10 @@ export class Runner {
         this.earlierSteps += steps;
         this.seed = this.experiment.replays ?? kernel.runSeed();
       }
+      this.inReset = request === RESET;
       const pending = request === RESET ? drive.reset(this.seed!) : request === ADVANCE && drive.advance();
       if (pending) await pending;
+      this.inReset = false;
       work += request === ADVANCE ? tracker.steps - steps : 1;
     }
     return false;
@@ -189,9 +192,12 @@ export class Runner {
     // An interrupt also reaches a simulator's process, whose exit is then no fault.
     this.context.budget.check();
     const { seed = this.kernel.runSeed(), tracker } = this;
-    const run = `${this.running.drive ? `after ${counted(tracker.steps, "step")} of` : "in"} the run with seed ${seed}`;
-    const steps = tracker.steps + (this.running.drive ? STEPS_AT_ONCE : CHAIN_STEPS_AT_ONCE);
-    const message = `the simulation failed ${run}: ${messageOf(error)}; repeat it with --replay ${seed} --steps ${steps}`;
+    const { drive } = this.running;
+    const run = `${!drive ? "in" : this.inReset ? "at the start of" : `after ${counted(tracker.steps, "step")} of`} the run`;
+    const steps = tracker.steps + (drive ? STEPS_AT_ONCE : CHAIN_STEPS_AT_ONCE);
+    const advice =
+      this.inReset || this.experiment.replays !== undefined ? "" : `; repeat it with --replay ${seed} --steps ${steps}`;
+    const message = `the simulation failed ${run} with seed ${seed}: ${messageOf(error)}${advice}`;
     throw new InputError(message, error instanceof InputError ? error.problem : {});
   }
 }

@@ -4,7 +4,7 @@ import { functions } from "../../../base/evaluate.js";
 import { allOf, type BinaryOperator, type Expression, flatten, walk } from "../../../base/expression.js";
 import { quoted } from "../../../base/wording.js";
 import { type Evaluate, Operand, type Scope } from "./scope.js";
-import { type Component, type Frame, spelt, type Value } from "./values.js";
+import { type Component, type Frame, same, spelt, type Value } from "./values.js";
 
 type Node<Kind> = Extract<Expression, { kind: Kind }>;
 export type Test = (frame: Frame) => boolean;
@@ -99,7 +99,7 @@ export function compileSelection(predicate: Expression, outer: Scope): Selection
   const inComponent = scope.inComponent === true;
   const hasKeys = (component: Component): boolean => {
     for (const { name, wanted } of keys) {
-      if (attributeOf(component, name) !== wanted || (inComponent && !component.published[name])) return false;
+      if (!same(component.attributes[name], wanted) || (inComponent && !component.published[name])) return false;
     }
     return true;
   };
@@ -132,12 +132,6 @@ function numberOf(value: Value | undefined, { at }: Expression): number {
   throw new InputError(`expected a number, but found ${value === undefined ? "no such attribute" : spelt(value)}`, at);
 }
 
-/** The first field of the newest tuple of a name. */
-function attributeOf(component: Component, name: number): Value | undefined {
-  const tuples = component.tuples[name];
-  return tuples.length > 0 ? tuples[tuples.length - 1][0] : undefined;
-}
-
 // A component's predicates see only interfaces.
 function compileAttribute(node: Node<"member">, scope: Scope): Evaluate {
   const { name, at } = node;
@@ -149,7 +143,7 @@ function compileAttribute(node: Node<"member">, scope: Scope): Evaluate {
   const number = scope.tupleName(name);
   return (frame) => {
     const component = own ? frame.self : frame.that;
-    const value = attributeOf(component, number);
+    const value = component.attributes[number];
     if (inPredicate) return inComponent && !component.published[number] ? undefined : value;
     if (value === undefined) throw new InputError(`${quoted(component.id)} has no attribute ${quoted(name)}`, at);
     return value;
@@ -168,7 +162,7 @@ function compileBinary(operator: BinaryOperator, first: Expression, second: Expr
     return (frame) => {
       const one = left.in(frame);
       const other = right.in(frame);
-      return one !== undefined && other !== undefined && (one === other) === equal;
+      return one !== undefined && other !== undefined && same(one, other) === equal;
     };
   }
   const code = NUMERIC.indexOf(operator);

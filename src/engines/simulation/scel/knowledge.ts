@@ -6,7 +6,7 @@ import { compileOperand, compileTest, type Test } from "./expressions.js";
 import { compileReasoner, type Reason } from "./reasoner.js";
 import { declarationScope, type Operand, type Scope, valuesOf, withVariable } from "./scope.js";
 import type { Rule, ScelSystem, Template, Term } from "./system.js";
-import { type Component, Declared, type Frame, sameValues, spend, type Value } from "./values.js";
+import { type Component, Declared, type Frame, same, sameValues, spend, type Value } from "./values.js";
 
 const MOST_TUPLES = 100_000;
 
@@ -48,7 +48,7 @@ export function compileTemplate(template: Template, outer: Scope, bound = new Se
     for (let index = 0; index < fields.length; index++) {
       const { expected, slot, process } = fields[index];
       const value = tuple[index];
-      if (expected ? expected.in(frame) !== value : (typeof value === "object") !== process) return false;
+      if (expected ? !same(expected.in(frame), value) : (typeof value === "object") !== process) return false;
       if (!expected) frame.variables[slot] = value;
     }
     return true;
@@ -66,10 +66,13 @@ export function tuplesOf(makers: TupleMaker[], frame: Frame): Value[][] {
   return tuples;
 }
 
+const attributeOf = (tuple: Value[]): Value | undefined => (tuple.length > 0 ? tuple[0] : undefined);
+
 export function withdraw(component: Component, name: number, tuple: Value[]): void {
   const tuples = component.tuples[name];
   if (tuples[tuples.length - 1] === tuple) tuples.pop();
   else tuples.splice(tuples.indexOf(tuple), 1);
+  component.attributes[name] = tuples.length > 0 ? attributeOf(tuples[tuples.length - 1]) : undefined;
 }
 
 /** What happens when a tuple enters a component's knowledge. */
@@ -106,6 +109,7 @@ export class Knowledge {
     if (name === this.request) return this.insert(frame, component, this.result, this.answer(frame, component, tuple));
     const tuples = component.tuples[name];
     for (const other of tuples) if (sameValues(other, tuple)) return;
+    component.attributes[name] = attributeOf(tuple);
     if (tuples.push(tuple) > MOST_TUPLES) {
       throw new InputError(`a component may hold at most ${MOST_TUPLES} tuples of one name`, { element: component.id });
     }

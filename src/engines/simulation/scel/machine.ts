@@ -67,7 +67,8 @@ export class ScelMachine implements Simulator {
     if (component.stuck) return { activity: DEADLOCK, component: component.id, end: undefined };
 
     const offer = moves.take(frame);
-    if (component.threads[component.threads.length - 1] === offer) component.threads.pop();
+    const newest = component.threads[component.threads.length - 1];
+    if (newest === offer || (newest.parts && newest.exclusive && newest.parts.includes(offer))) component.threads.pop();
     else survive(offer, component.threads, false, (component.threads = []));
     const { threads } = component;
     offer.prefix.next(frame, threads);
@@ -138,7 +139,7 @@ export class ScelMachine implements Simulator {
 }
 
 function emptyFrame({ uniform }: RandomSource): Frame {
-  const nobody: Component = { id: "", tuples: [], published: [], threads: [], stuck: false };
+  const nobody: Component = { id: "", tuples: [], attributes: [], published: [], threads: [], stuck: false };
   return {
     variables: [],
     self: nobody,

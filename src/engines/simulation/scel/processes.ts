@@ -70,7 +70,7 @@ export class ProcessCompiler {
       const { self, variables } = frame;
       frame.variables = valuesOf(operands, frame, blueprint.slots.count);
       const component = (frame.self = this.enrol(frame, id, type.at));
-      component.tuples[idName].push([id]);
+      component.tuples[idName].push([(component.attributes[idName] = id)]);
       for (const name of blueprint.publishes) component.published[name] = true;
       this.knowledge.putAll(frame, component, blueprint.knows, tuplesOf(blueprint.knows, frame));
       blueprint.unfold(frame, component.threads);
@@ -82,8 +82,10 @@ export class ProcessCompiler {
   private enrol({ components, byId }: Frame, id: Value, at: Location): Component {
     if (typeof id !== "string") throw new InputError(`a component's id must be a string, not ${spelt(id)}`, at);
     if (byId.has(id)) throw new InputError(`there already is a component ${quoted(id)}`, at);
-    const tuples = Array.from(this.tupleNames, (): Value[][] => []);
-    const component = { id, tuples, published: tuples.map(() => false), threads: [], stuck: false };
+    const tuples: Value[][][] = [];
+    while (tuples.length < this.tupleNames.size) tuples.push([]);
+    const [attributes, published] = [tuples.map(() => undefined), tuples.map(() => false)];
+    const component = { id, tuples, attributes, published, threads: [], stuck: false };
     byId.set(id, component);
     if (components.push(component) <= MOST_COMPONENTS) return component;
     throw new InputError(`a system may have at most ${MOST_COMPONENTS} components`, at);

@@ -59,10 +59,14 @@ export function compileReasoner(reasoner: Reasoner, scope: Scope): Reason {
 }
 
 function keyOf(state: Value[], at: Location): string {
-  if (state.some((value) => typeof value === "object")) throw new InputError("a fluent cannot hold a process", at);
   // Most fluents are booleans or small counts, which take one character each.
-  const codes = state.map((value) => (typeof value === "boolean" ? Number(value) : isSmall(value) ? value + 2 : NaN));
-  return codes.includes(NaN) ? `\uffff${state.map(spelt).join()}` : String.fromCharCode(...codes);
+  const codes: number[] = [];
+  for (const value of state) {
+    if (typeof value === "boolean") codes.push(value ? 1 : 0);
+    else if (isSmall(value)) codes.push(value + 2);
+    else if (typeof value === "object") throw new InputError("a fluent cannot hold a process", at);
+  }
+  return codes.length < state.length ? `\uffff${state.map(spelt).join()}` : String.fromCharCode(...codes);
 }
 
 function isSmall(value: Value): value is number {

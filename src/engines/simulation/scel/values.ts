@@ -41,6 +41,8 @@ export interface Component {
   id: string;
   /** The set of tuples of each name, oldest first, by the name's number. */
   tuples: Value[][][];
+  /** The first value of the newest tuple of each name. */
+  attributes: (Value | undefined)[];
   /** Whether predicates can see the tuples of each name. */
   published: boolean[];
   threads: Thread[];
@@ -78,9 +80,14 @@ export function spelt(value: Value): string {
   return typeof value === "object" ? "{…}" : typeof value === "string" ? JSON.stringify(value) : String(value);
 }
 
+/** Numbers get a comparison of their own, since one that has seen all kinds of value is a call. */
+export function same(left: Value | undefined, right: Value | undefined): boolean {
+  return typeof left === "number" ? typeof right === "number" && left === right : left === right;
+}
+
 export function sameValues(left: Value[], right: Value[]): boolean {
   if (left.length !== right.length) return false;
-  for (let field = 0; field < left.length; field++) if (left[field] !== right[field]) return false;
+  for (let field = 0; field < left.length; field++) if (!same(left[field], right[field])) return false;
   return true;
 }
 
