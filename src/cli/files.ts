@@ -1,4 +1,16 @@
-import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  closeSync,
+  constants,
+  fstatSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname } from "node:path";
 import { getSystemErrorMap } from "node:util";
 import { InputError } from "../base/errors.js";
 import { notationForFileName } from "../languages/notations.js";
@@ -85,6 +97,7 @@ export class OutputFile {
     if (own && inputs.some((input) => identity(input) === own))
       throw new InputError(`${path} is an input; write to another file`);
     if (own && !statSync(path).isFile()) throw new InputError(`${path} is not a regular file`);
+    attempt(`cannot write ${path}`, () => accessSync(dirname(path), constants.W_OK));
     this.draftPath = `${path}.${process.pid}.part`;
     process.on("exit", () => this.discard());
   }

@@ -24,6 +24,8 @@ export async function runCommand(args: string[]): Promise<void> {
     process.exit(BAD_USAGE);
   });
 
+  process.stderr.on("error", () => undefined);
+
   try {
     await createProgram().parseAsync(args, { from: "user" });
   } catch (error) {

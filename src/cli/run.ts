@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { InputError } from "../base/errors.js";
 import { type Report, type Status, statusOf, worstStatus } from "../base/report.js";
 import { nodeHost } from "../entries/node-host.js";
@@ -68,7 +69,11 @@ export async function invoke(
   const reportFile = reportPath === undefined ? undefined : new OutputFile(reportPath, protectedPaths);
   const reportFormat = reportPath === undefined ? undefined : formatOfReport(reportPath);
   const outputs: OutputFile[] = [];
-  const output = (path: string): Sink => outputs[outputs.push(new OutputFile(path, protectedPaths)) - 1].write;
+  const output = (path: string): Sink => {
+    if ([reportFile, ...outputs].some((file) => file && resolve(file.path) === resolve(path)))
+      throw new InputError(`${path} is named for two outputs`);
+    return outputs[outputs.push(new OutputFile(path, protectedPaths)) - 1].write;
+  };
   const options: Invocation["options"] = {
     ...rest,
     draw: reportFile !== undefined,
@@ -121,5 +126,5 @@ function formatOfReport(path: string): "html" | "svg" {
 
 // Waiting for each write keeps memory level when the reader is slow.
 export async function print(text: string): Promise<void> {
-  if (text !== "") await new Promise((resolve) => process.stdout.write(text, resolve));
+  if (text !== "") await new Promise((written) => process.stdout.write(text, written));
 }

@@ -1,19 +1,10 @@
 // The API for web pages. Every task runs in a Web Worker.
-import type { Report } from "../base/report.js";
-import type { Input } from "../languages/source.js";
 import type { Api } from "../tasks/api.js";
 import { runTask } from "./browser/workers.js";
 
 export * from "./public.js";
 
-type WithFiles<Values> = {
-  [Index in keyof Values]: Input extends Values[Index] ? Values[Index] | Blob : Values[Index];
-};
-
-/** Node's API, where an input may also be a File or a Blob. */
-type BrowserApi = { [Task in keyof Api]: (...values: WithFiles<Parameters<Api[Task]>>) => Promise<Report> };
-
-export const { check, explore, info, convert, discover, align, compare, simulate, diff }: BrowserApi = {
+export const { check, explore, info, convert, discover, align, compare, simulate, diff }: Api = {
   check: (input, options) => runTask("check", [input], options),
   explore: (input, options) => runTask("explore", [input], options),
   info: (input, options) => runTask("info", [input], options),

@@ -10,7 +10,7 @@ const PRISM_MODEL_TYPE =
 const CSV_HEADER = /^(?=.*[,;\t|])(?=(.*[,;\t|])?\W*case)(?=.*(activity|concept:name))[^<{(=]*$/i;
 
 /** Where two notations recognise a file, the one that its name suggests wins, and otherwise the earlier. */
-export const notations: Notation[] = [
+const notations: Notation[] = [
   {
     name: "yawl",
     title: "YAWL",
@@ -137,6 +137,8 @@ export function detectNotation({ name, head, encoding }: Source): Notation {
   const fallback = /\.xml$/i.test(name) ? undefined : named;
   const notation = named?.detect(start) ? named : (notations.find(({ detect }) => detect(start)) ?? fallback);
   if (notation) return notation;
+  if (text.length < 300 && !text.includes("\n") && notationForFileName(text.replace(/\.gz$/i, "")))
+    throw new InputError(`${quoted(text)} is the name of a file, where its content was expected`);
   const found = start.root ? `XML with the root element <${start.root}>` : "this";
   throw new InputError(
     `${found} is no notation that soundly recognises; if it is one of ${notationNames()}, say so with --from`,

@@ -1,11 +1,19 @@
 import { getEncoding } from "encoding-sniffer/sniffer";
-import { InputError, messageOf } from "../base/errors.js";
+import { InputError, LimitReached, messageOf } from "../base/errors.js";
 import type { Platform } from "../runtime/platform.js";
 
+/** Text, bytes, or a stream of bytes. */
 export type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
 
-/** What the caller hands over. A name helps to tell the notation; a size in bytes lets progress show a total. */
-export type Input = string | Uint8Array | { name: string; content: Content; size?: number };
+/** A name helps to tell the notation; a size in bytes lets progress show a total. */
+export interface NamedContent {
+  name: string;
+  content: Content;
+  size?: number;
+}
+
+/** What the caller hands over. A File brings its own name. */
+export type Input = Content | ArrayBuffer | Blob | NamedContent;
 
 /** An input that has been opened and, if need be, is being decompressed. Read it once, by `chunks` or by `text`. */
 export interface Source {
@@ -27,10 +35,34 @@ export interface Source {
 const HEAD_BYTES = 65536;
 const PIECE_BYTES = 1 << 20;
 /** The size limit for files that are read whole, which are all but logs. */
-export const LARGEST_TEXT = 128 * 2 ** 20;
+const LARGEST_TEXT = 128 * 2 ** 20;
 
 export function nameOf(input: Input): string {
-  return typeof input === "string" || ArrayBuffer.isView(input) ? "input" : input.name;
+  return (input as Partial<NamedContent> | undefined)?.name ?? "input";
+}
+
+/** Any input in one form. */
+export function namedContentOf(input: Input): NamedContent {
+  const { content = input, size } = Object(input) as { content?: Input; size?: number };
+  const name = nameOf(input);
+  if (typeof content === "string" || ArrayBuffer.isView(content)) return { name, content };
+  if (content instanceof ArrayBuffer) return { name, content: new Uint8Array(content) };
+  if (content instanceof Blob) return { name, content: checked(content.stream()), size: content.size };
+  if (Symbol.asyncIterator in Object(content))
+    return { name, content: checked(content as AsyncIterable<unknown>), size };
+  throw new InputError("an input is text, bytes, a stream of bytes, a File, or { name, content }");
+}
+
+async function* checked(stream: AsyncIterable<unknown>): AsyncIterable<Uint8Array> {
+  try {
+    for await (const chunk of stream) {
+      if (!ArrayBuffer.isView(chunk)) throw new InputError("a stream must give bytes; open it without an encoding");
+      yield chunk as Uint8Array;
+    }
+  } catch (error) {
+    if (error instanceof InputError || error instanceof LimitReached) throw error;
+    throw new InputError(`cannot read the input: ${messageOf(error)}`);
+  }
 }
 
 /** Opens an input, hands it to `read`, and lets go of its stream afterwards. */
@@ -39,9 +71,7 @@ export async function withSource<Value>(
   platform: Platform,
   read: (source: Source) => Promise<Value>,
 ): Promise<Value> {
-  const file: { content: Content; size?: number } =
-    typeof input === "string" || ArrayBuffer.isView(input) ? { content: input } : input;
-  const { content } = file;
+  const { name, content, size } = namedContentOf(input);
   const isText = typeof content === "string";
   const bytes = isText ? new TextEncoder().encode(content) : content;
   let done = 0;
@@ -56,11 +86,11 @@ export async function withSource<Value>(
     if (head[0] === 0x1f && head[1] === 0x8b) ({ head, all } = await peek(decompressed(all, platform)));
     const encoding = isText ? "utf-8" : getEncoding(head, { defaultEncoding: "utf-8" });
     return await read({
-      name: nameOf(input).replace(/^.*[\\/]|\.gz$/gi, ""),
+      name: name.replace(/^.*[\\/]|\.gz$/gi, ""),
       head,
       encoding,
       isText,
-      position: () => ({ done, total: ArrayBuffer.isView(bytes) ? bytes.length : file.size }),
+      position: () => ({ done, total: ArrayBuffer.isView(bytes) ? bytes.length : size }),
       chunks: () => all,
       text: () => decodeWhole(all, encoding),
     });

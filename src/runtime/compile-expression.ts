@@ -79,7 +79,7 @@ export const i64 = (value: bigint | number): string => `(i64.const ${BigInt.asIn
 export const f64 = (value: number): string =>
   `(f64.const ${String(value).replace("Infinity", "inf").replace("NaN", "nan")})`;
 
-export const wasmType = (type: ValueType): string => (type === "double" ? "f64" : "i32");
+const wasmType = (type: ValueType): string => (type === "double" ? "f64" : "i32");
 
 export function asDouble({ type, text }: Code): string {
   return type === "double" ? text : `(f64.convert_i32_s ${text})`;

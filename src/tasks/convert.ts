@@ -17,6 +17,7 @@ export interface ConvertOptions extends Options {
 
 export function convert(input: Input, options: ConvertOptions, host: Host): Promise<Report> {
   return reportOn(input, options, host, async (open, context) => {
+    if (!options.to || !options.output) throw new InputError("convert needs the options to and output");
     const whole = await open(input);
     const contents = options.net === undefined ? whole : await oneNetOf(whole, options.net);
     return writeContents(contents, options.to, options.output, options, context);

@@ -12,6 +12,8 @@ import type { WorkerPool } from "../runtime/pool.js";
 import { handleJob } from "./jobs.js";
 import type { QueueHost } from "./queue.js";
 
+const SINKS = ["output", "repaired", "csv", "log"];
+
 /** What an entry hands down to every task. */
 export interface Host extends QueueHost {
   platform: Platform;
@@ -70,7 +72,7 @@ export async function reportOn(
   let outcome: Outcome = { results: [] };
   let error: Report["error"];
   try {
-    checkLimits(options);
+    checkOptions(options);
     outcome = await task(open, context);
   } catch (failure) {
     if (failure instanceof LimitReached) {
@@ -87,6 +89,19 @@ export async function reportOn(
     ...(error && { error }),
     seconds: (performance.now() - started) / 1000,
   };
+}
+
+// The mistakes that a caller without types makes most.
+function checkOptions(options: Options): void {
+  checkLimits(options);
+  const { property = [], properties = "" } = options;
+  if (!Array.isArray(property)) throw new InputError('the option property is a list, such as ["sound"]');
+  if (typeof properties !== "string")
+    throw new InputError("the option properties is the text of a file; a list goes in property");
+  for (const [name, value] of Object.entries(options)) {
+    if (SINKS.includes(name) && typeof value === "string")
+      throw new InputError(`the option ${name} is a function that receives text, and not the name of a file`);
+  }
 }
 
 export function checkLimits({ timeout = 1, memory = 1, threads = 1, seed = 0 }: CommonOptions): void {

@@ -8,6 +8,16 @@ import { inputFile, isPlainFile } from "../files.js";
 import { addExamples, addPropertyOptions } from "../options/common.js";
 import { invoke } from "../run.js";
 
+const PROPERTIES = `
+Properties:
+  any net, YAWL, BPMN   sound, weakly-sound, option-to-complete, proper-completion,
+                        no-dead-tasks, no-deadlock, safe, live, E<> f, A[] f
+  YAWL, BPMN            irreducible-cancellation, immutable-or-joins
+  BPMN                  no-message-left
+  .spec                 not-coverable
+  timed models, BPMN    E<> f, A[] f, A<> f, E[] f, f --> g, f -->[<=2h] g
+  chains, logs          P=? [ F "done" ], R{"cost"}=? [ F "done" ], S=? [ "up" ]`;
+
 export function addModelCommands(program: Command): void {
   const check = eachFile(program, "check", "decide properties of models or logs");
   addPropertyOptions(check);
@@ -20,6 +30,7 @@ export function addModelCommands(program: Command): void {
       new Option("--reduce <rules>", "the reduction rules for nets").choices(["none", "yawl", "reset", "both"]),
     )
     .option("--repaired <file>", "write the model with the best proved repair applied");
+  check.addHelpText("after", PROPERTIES);
   addExamples(check, [
     "check order.yawl",
     "check net.pnml -p safe -p 'E<> p1 + p2 > 1'",

@@ -21,7 +21,8 @@ export function pack(values: unknown[]): Parcel {
     if (typeof value === "function")
       return { callback: kept.push(async (...given) => void (await value(...given))) - 1 };
     if (value instanceof Blob) return { file: value };
-    if (typeof value !== "object" || value === null || Symbol.iterator in value) return { copy: value };
+    if (typeof value !== "object" || value === null || value instanceof ArrayBuffer || Symbol.iterator in value)
+      return { copy: value };
     if (!(Symbol.asyncIterator in value))
       return { fields: Object.entries(value).map(([name, field]) => [name, packValue(field)]) };
     const stream = (value as AsyncIterable<unknown>)[Symbol.asyncIterator]();

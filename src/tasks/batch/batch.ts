@@ -3,14 +3,14 @@ import { Budget } from "../../base/budget.js";
 import { InputError, LimitReached, messageOf } from "../../base/errors.js";
 import type { Report } from "../../base/report.js";
 import type { Options } from "../../languages/options.js";
-import type { Input } from "../../languages/source.js";
+import type { Input, NamedContent } from "../../languages/source.js";
 import { inlineExecutor } from "../../runtime/executor.js";
 import { mapInOrder } from "../../runtime/in-order.js";
 import { handleJob } from "../jobs.js";
 import { joinQueue, type QueueOptions } from "../queue.js";
 import { checkLimits, type Host, reportOn } from "../session.js";
 import { type FileJob, type FileTask, fileTasks } from "./file-job.js";
-import { load, type Loaded, unpackedLength } from "./load.js";
+import { load, unpackedLength } from "./load.js";
 
 export type Inputs = Iterable<Input> | AsyncIterable<Input>;
 
@@ -149,7 +149,7 @@ class BatchRun {
     return total === 1 || (total <= FEW_FILES && unpackedLength(content) <= SMALL_FILE_BYTES);
   }
 
-  private runHere(file: Loaded): Promise<Report> {
+  private runHere(file: NamedContent): Promise<Report> {
     return fileTasks[this.task](file, { ...this.options, signal: this.signal }, this.host);
   }
 

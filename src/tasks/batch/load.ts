@@ -1,22 +1,15 @@
-import { type Content, type Input, nameOf } from "../../languages/source.js";
+import { type Input, type NamedContent, namedContentOf } from "../../languages/source.js";
 
 /** A larger file is not held whole, and so cannot travel in a job. */
 export const LARGEST_FILE_IN_JOB = 32 * 2 ** 20;
 
-export interface Loaded {
-  name: string;
-  content: Content;
-  size?: number;
-}
-
 /** Reads a stream into bytes of their own. One that is too large, or that fails, stays a stream that acts as it did. */
-export async function load(input: Input): Promise<Loaded> {
-  const name = nameOf(input);
-  if (typeof input === "string" || ArrayBuffer.isView(input)) return load({ name, content: input });
-  if (typeof input.content === "string") return input;
+export async function load(input: Input): Promise<NamedContent> {
+  const { name, content, size } = namedContentOf(input);
+  if (typeof content === "string") return { name, content };
   // A view would take its whole buffer along to a worker.
-  if (ArrayBuffer.isView(input.content)) return { name, content: joined([input.content]) };
-  const rest = input.content[Symbol.asyncIterator]();
+  if (ArrayBuffer.isView(content)) return { name, content: joined([content]) };
+  const rest = content[Symbol.asyncIterator]();
   const pieces: Uint8Array[] = [];
   let failure: unknown;
   try {
@@ -37,7 +30,7 @@ export async function load(input: Input): Promise<Loaded> {
       await rest.return?.();
     }
   }
-  return { name, content: again(), size: input.size };
+  return { name, content: again(), size };
 }
 
 /** A gzip file ends with the length of what it holds (RFC 1952, ISIZE). */

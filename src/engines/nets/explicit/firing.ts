@@ -55,13 +55,19 @@ export function compileFiring(
 
 /** The condition under which every successor by this transition fits the layout. */
 export function roomFor(transition: Transition, layout: Layout): Expression {
-  const watched = outputsOf(transition).filter((place) => layout.capacityOf(place) < Infinity);
+  const { produce, reset, transfer = [], orSplit } = transition;
+  // What a place holds after a reset does not depend on the state.
+  const fitsAnyway = (place: number): boolean =>
+    reset?.includes(place) === true &&
+    !transfer.some(({ to }) => to === place) &&
+    (produce.find((arc) => arc.place === place)?.weight ?? 0) < layout.capacityOf(place);
+  const watched = outputsOf(transition).filter((place) => layout.capacityOf(place) < Infinity && !fitsAnyway(place));
   if (watched.length === 0) return allOf([]);
   const effect = effectOf(transition);
   const changes = varyingChanges(transition);
   return allOf(
     watched.flatMap((place) => {
-      const gain = (effect.get(place) ?? 0) + Number(transition.orSplit?.includes(place) ?? false);
+      const gain = (effect.get(place) ?? 0) + Number(orSplit?.includes(place) ?? false);
       const varying = changes.filter((change) => change.place === place).map(({ tokens }) => tokens);
       if (gain <= 0 && varying.length === 0) return [];
       // As a real number, which cannot wrap around.
