@@ -193,3 +193,22 @@ test("a compiled CTMC draws its delays", async () => {
     expectToHold(found[index], truth),
   );
 });
+
+test("a stiff CTMC is solved without taking its 150 million steps", async () => {
+  // The two fast states are even at once, and are left at half the slow rate.
+  const commands = "[] s<2 -> 1000 : (s'=1-s); [] s=0 -> 500 : true; [] s=1 -> 2e-5 : (s'=2);";
+  const text = simple("ctmc", 2, commands, "rewards s=1 : 1; endrewards");
+  const found = await results(
+    text,
+    ["R=? [ C<=1e5 ]", "R=? [ I=1e5 ]", "P=? [ F<=1e5 s=2 ]", "P=? [ G<=1e5 s<2 ]", "P=? [ s<2 U[5e4,1e5] s=2 ]"],
+    { timeout: 2 },
+  );
+  const truths = [
+    5e4 * (1 - Math.exp(-1)),
+    Math.exp(-1) / 2,
+    1 - Math.exp(-1),
+    Math.exp(-1),
+    Math.exp(-0.5) - Math.exp(-1),
+  ];
+  expect(found.map(({ value }, index) => value / truths[index])).toEqual(truths.map(() => expect.closeTo(1, 6)));
+});

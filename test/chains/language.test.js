@@ -1,6 +1,6 @@
-import fc from "fast-check";
 import { expect, test } from "vitest";
 import { check, convert, info } from "../../src/entries/node.js";
+import { fuzz } from "../support/fuzz.js";
 import { answers, example } from "../support/product.js";
 import { model, refusal, report, result, results, simple } from "./support.js";
 
@@ -25,6 +25,10 @@ test.each([
   [simple("dtmc", 1, "[] true -> (s'=s+1);"), /out of its range \[0..1\], in the state \(s=1\)/, 4],
   [simple("dtmc", 1, "[] true -> 1e-7 : (s'=1) + 1 : true;"), /add up to 1.0000001/, 4],
   [simple("dtmc", 1, "[] true -> 0.33333 : true + 0.33333 : true + 0.33333 : true;"), /add up to 0.99999/, 4],
+  [simple("dtmc", 1, "[] true -> 0.5 : true + 0.499999 : true;"), /add up to 0.999999/, 4],
+  [simple("dtmc", 1, "[] true -> [0.4,0.6] : true + [0.4,0.6] : true;"), /interval probabilities/, 4],
+  [simple("dtmc", 1, "", "system m || m endsystem"), /twice/, 6],
+  [simple("dtmc", 1, "", "module n endmodule system m endsystem"), /leaves out the module 'n'/, 6],
   [simple("ctmc", 1, "[] true -> s-1 : true;"), /rate is negative/, 4],
   [simple("dtmc", 1, "[] t=0 -> true;"), /'t' is no variable/, 4],
   [simple("dtmc", 1, "[] true -> true"), /expected/, 5],
@@ -51,6 +55,48 @@ test.each([
   "F s=1",
   "P=? [ F 2147483647+(s+1)>0 ]",
 ])("%s is refused", async (property) => expect((await result(STILL, property)).error.message).toBeTypeOf("string"));
+
+test.each([
+  ["0.333333", "0.333333", "0.333333"],
+  ["0.166667", "0.166667", "0.666667"],
+  ["0.0333333", "0.133333", "0.833333"],
+])("%s + %s + %s is 1 but for the rounding of its digits", async (...weights) => {
+  const text = simple("dtmc", 3, `[] s=0 -> ${weights.map((each, to) => `${each}:(s'=${to + 1})`).join(" + ")};`);
+  const sum = weights.reduce((total, each) => total + Number(each), 0);
+  expect((await result(text, "P=? [ X s=1 ]")).value).toBeCloseTo(weights[0] / sum, 12);
+});
+
+const THREE = `ctmc
+  module a x : bool; [go] !x -> 2 : (x'=true); endmodule
+  module b y : bool; [go] !y -> 3 : (y'=true); endmodule
+  module c z : bool; [run] !z -> 5 : (z'=true); endmodule
+  rewards [go] true : 1; [run] true : 10; [] true : 100; endrewards`;
+
+test.each([
+  ["a || b || c", 6 / 11, 11],
+  ["a ||| b ||| c", 2 / 10, 12],
+  ["(a ||| b) |[go]| c {run<-go}", 10 / 25, 1],
+  ["a / {go} || b || c", 2 / 10, 111],
+  ["(a || b) / {go} || c {run<-go}", 6 / 11, 101],
+  ["(a |[go]| c) || b", 0, 10],
+])("system %s moves and earns as its terms say", async (system, chance, earned) => {
+  const found = await results(`${THREE} system ${system} endsystem`, ["P=? [ X x ]", "R=? [ C ]"]);
+  expect(found.map(({ value }) => value)).toEqual([expect.closeTo(chance, 12), expect.closeTo(earned, 9)]);
+});
+
+test("filters give the first value, the range, and a table in the order of the variables", async () => {
+  const text = "dtmc module m s : [0..3] init 3; [] s>1 -> 0.5 : (s'=s-1) + 0.5 : (s'=0); endmodule";
+  const chance = "P=? [ F s=1 ]";
+  const { results: found, figures } = await report(text, [
+    `filter(first, ${chance}, s>1)`,
+    `filter(range, ${chance}, s>0)`,
+    "P=? [ F s=1 {s>0}{min}{max} ]",
+    `filter(print, ${chance})`,
+    `filter(printall, ${chance}, s<2)`,
+  ]);
+  expect(found.map(({ value, interval }) => value ?? interval)).toEqual([0.5, [0.25, 1], [0.25, 1], 0.25, 0.25]);
+  expect(figures.map(({ rows }) => rows.join(" "))).toEqual(["1,1 2,0.5 3,0.25", "0,0 1,1"]);
+});
 
 test("oversized expressions are refused", async () => {
   const doubling = Array.from({ length: 40 }, (_, index) => `formula f${index + 1} = f${index} + f${index};`);
@@ -118,17 +164,11 @@ test("a written model reads back with the same answers, an initial distribution 
   }
 });
 
-test("mutated models never cause an internal error", async () => {
-  const text = new TextDecoder().decode(example("approval.pm").content);
-  const tokens = text.replace(/\/\/.*/g, "").match(/\w+|\S/g);
-  const place = fc.nat(tokens.length - 1);
-  const survives = async ([at, from]) => {
-    const mutated = tokens
-      .with(at, tokens[from])
-      .join(" ")
-      .replace(/ ?\. ?|- >|> =|" (\w+) "/g, (found) => found.replaceAll(" ", ""));
-    const { error } = await report(mutated, ['R=? [ F "closed" ]', 'P=? [ F<=3 "paid" ]'], { timeout: 5 });
-    expect(error?.message ?? "").not.toMatch(/internal error/);
-  };
-  await fc.assert(fc.asyncProperty(fc.tuple(place, place), survives), { seed: 3, numRuns: 250 });
+test("no damage to a model or its properties gives an internal error", async () => {
+  const text = `${THREE} formula f = x ? min(1, 2) : 0.5e1; const int n = mod(7, 2); global g : [0..n] init 1;
+    module d = c [ z=w ] endmodule label "l" = f>1; system (a ||| b) |[go]| c {run<-go} || d / {run} endsystem`;
+  const properties = `const double t = 2; label "m" = !y; "p": P=? [ "m" U[1,t] "l" ]; R{1}<=5 [ C<=t ]; S=? [ z ]
+    filter(print, P>0.5 [ G F x ], "init"); E [ F "p">0 ]; R=? [ F x {y}{max} ]`;
+  await fuzz(text, 150, (mutant) => report(mutant, ["R=? [ F x ]", "P=? [ F<=3 x ]"], { timeout: 5 }));
+  await fuzz(properties, 150, (mutant) => check(model(text), { properties: mutant, threads: 1, timeout: 5 }));
 });

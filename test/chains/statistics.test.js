@@ -91,6 +91,28 @@ describe("methods", () => {
     expect(open.details.asymptotic).toBe(true);
   });
 
+  test("a loose bound on a reward widens its interval less than DKW alone would", async () => {
+    const text = simple("dtmc", 1, "[] s=0 -> 1e-9 : (s'=1) + 1-1e-9 : true;", "rewards true : 1+999*s; endrewards");
+    const [usual, dkw] = await Promise.all(
+      [undefined, "dkw"].map((method) => result(text, "R=? [ I=1 ]", { samples: 1e5, method })),
+    );
+    expectToHold(usual, 1 + 999e-9);
+    expect(usual.interval[1]).toBeCloseTo(1 + (7 * 1000 * Math.log(2000)) / 3e5, 4);
+    expect(dkw.interval[1]).toBeGreaterThan(6);
+  });
+
+  test("a sample that is cut short gives a wider interval, and decides what that allows", async () => {
+    const stop = new AbortController();
+    const onProgress = ({ activity, done }) => activity === "sampling" && done > 20_000 && stop.abort();
+    const options = { samples: 1e14, signal: stop.signal, onProgress };
+    const [estimate, test] = await results(coin(0.3), [HEADS, "P>0.1 [ F s=1 ]"], options);
+    expect([estimate.verdict, test.verdict]).toEqual(["unknown", "holds"]);
+    const { paths, confidence } = estimate.details;
+    const parts = 6 + paths / 4096;
+    const [low, high] = clopperPearson(Math.round(estimate.value * paths), paths, 0.01 / parts / (parts + 1));
+    expect([confidence, ...estimate.interval]).toEqual([0.99, expect.closeTo(low, 9), expect.closeTo(high, 9)]);
+  });
+
   test("a threshold inside the interval is unknown, and senseless options are refused", async () => {
     expect((await result(coin(0.3), "P>0.3 [ F s=1 ]", { samples: 100 })).verdict).toBe("unknown");
     expect((await refusal(coin(0.3), HEADS, { samples: 9, width: 0.1, confidence: 0.9 })).message).toMatch(

@@ -52,6 +52,17 @@ export function dkwInterval(
   return [Math.max(0, mean - down), Math.min(highest, mean + up)];
 }
 
+/**
+ * Half the width of the empirical Bernstein interval for the mean of values from 0 to `highest` (Maurer and Pontil, 2009,
+ * theorem 4, for each end). The range counts with 1 / count, and only the variance with its root.
+ */
+export function bernsteinHalfWidth({ count, squares }: Moments, highest: number, alpha: number): number {
+  const log = Math.log(4 / alpha);
+  return count < 2
+    ? Infinity
+    : Math.sqrt((2 * log * squares) / (count - 1) / count) + (7 * highest * log) / (3 * (count - 1));
+}
+
 /** How many stakes `meanExceeds` tries: a half, a quarter and so on. They share its error probability. */
 const STAKES = 24;
 

@@ -1,8 +1,11 @@
+import type { Table } from "../../base/figure.js";
 import type { Result, Witness } from "../../base/report.js";
 
 /** What an engine says of a property. */
 export interface Answer extends Omit<Result, "property"> {
   examples?: Example[];
+  /** The values that a filter prints. */
+  printed?: Table;
 }
 
 /** A path that satisfies a query's path formula, or does not. */

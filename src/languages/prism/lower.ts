@@ -2,9 +2,11 @@ import { InputError } from "../../base/errors.js";
 import { type Expression, int, type ValueType, variable } from "../../base/expression.js";
 import { quoted } from "../../base/wording.js";
 import type { Chain, Command, RewardStructure, Update, Variable } from "../../engines/chains/chain.js";
+import { composed } from "./composition.js";
 import type { Constants } from "./constants.js";
 import { Names, Renaming } from "./names.js";
 import type { ModuleOutline, Outline } from "./outline.js";
+import { withoutRounding } from "./rounding.js";
 import { type CommandSyntax, itemsOf, type RewardsSyntax, type VariableSyntax } from "./syntax.js";
 import { constantValue, expectType } from "./typing.js";
 
@@ -19,7 +21,10 @@ interface Declared {
 
 /** The Chain of a model, once its open constants have values. */
 export function lower(outline: Outline, constants: Constants): Chain {
-  return new Lowering(outline, constants).chain();
+  const chain = new Lowering(outline, constants).chain();
+  const [system, another] = itemsOf(outline.items, "system");
+  if (another) throw new InputError("a model may have only one system block", another.at);
+  return system ? composed(chain, system.value, system.at) : chain;
 }
 
 class Lowering {
@@ -101,7 +106,7 @@ class Lowering {
   private command(syntax: CommandSyntax, module: ModuleOutline): Command {
     const renaming = this.renamings.get(module);
     const weightRole = this.outline.kind === "dtmc" ? "a probability" : "a rate";
-    return {
+    const command: Command = {
       ...(syntax.action !== undefined && { action: renaming?.apply(syntax.action) ?? syntax.action }),
       guard: this.typed(syntax.guard, "bool", "a guard", renaming),
       branches: syntax.branches.map(({ weight, updates }) => {
@@ -122,6 +127,7 @@ class Lowering {
       }),
       at: syntax.at,
     };
+    return this.outline.kind === "dtmc" ? { ...command, branches: withoutRounding(command.branches) } : command;
   }
 
   private rewards({ name, items }: RewardsSyntax): RewardStructure {

@@ -13,6 +13,7 @@
   const binary = (operator, left, right) => ({ kind: "binary", operator: SPELLINGS[operator] ?? operator, operands: [left, right], at: left.at });
   const call = (name, operands, place) => ({ kind: "call", name, operands, at: place });
   const negation = (operand) => ({ kind: "unary", operator: "!", operands: [operand], at: operand.at });
+  const composed = (operands, shared) => (operands.length === 1 ? operands[0] : { operands, shared });
   const leaning = (head, tail) => tail.reduce((left, [operator, right]) => binary(operator, left, right), head);
 
   // Generated models have labels of thousands of terms, which must not nest as deep.
@@ -48,7 +49,18 @@ Formula = "formula" End _ name:Name _ "=" _ value:Expression _ ";" { return { it
 Label = "label" End _ name:Quoted _ "=" _ value:Expression _ ";" { return { item: "label", name, value, at: at(location()) }; }
 Global = "global" End _ variable:Variable { return { item: "global", ...variable }; }
 Initial = "init" End _ value:Expression _ "endinit" End { return { item: "init", value, at: at(location()) }; }
-System = "system" End { error("system ... endsystem is not supported; without it, modules synchronise on all shared actions"); }
+System = "system" End _ value:Interleaving _ "endsystem" End { return { item: "system", value, at: at(location()) }; }
+
+Interleaving = operands:FullParallel|1.., _ "|||" _| { return composed(operands, []); }
+FullParallel = operands:Parallel|1.., _ "||" _| { return composed(operands); }
+Parallel = left:Relabelled right:(_ "|" _ "[" _ @Names _ "]" _ "|" _ @Relabelled)? { return right ? composed([left, right[1]], right[0]) : left; }
+Relabelled = operand:Component steps:(_ @Relabelling)* { return steps.reduce((inner, pairs) => ({ operand: inner, pairs }), operand); }
+Component = module:Name { return { module, at: at(location()) }; } / "(" _ @Interleaving _ ")"
+Names = Name|1.., _ "," _|
+
+Relabelling
+  = "/" _ "{" _ names:Names _ "}" { return names.map((name) => [name]); }
+  / "{" _ @(@Name _ "<-" _ @Name)|1.., _ "," _| _ "}"
 
 Module
   = "module" End _ name:Name _ body:(Renaming / ModuleBody) "endmodule" End { return { name, ...body, at: at(location()) }; }
@@ -77,6 +89,7 @@ Action = "[" _ action:Name? _ "]" { return action === null ? {} : { action }; }
 
 Branch
   = updates:Updates &(_ [;+]) { return { updates }; }
+  / "[" _ Expression _ "," { error("interval probabilities are not supported, only DTMCs and CTMCs"); }
   / weight:Expression _ ":" _ updates:Updates { return { weight, updates }; }
 
 Updates = "true" End { return []; } / Update|1.., _ "&" _|
@@ -189,7 +202,10 @@ RewardPath
   / "I" _ "=" _ to:Expression { return { kind: "temporal", operator: "I", bound: { to }, operands: [], at: at(location()) }; }
   / operator:[CS] &(_ [\]{]) { return { kind: "temporal", operator, operands: [], at: at(location()) }; }
 
-OldFilter = "{" _ states:Expression _ "}" operator:(_ "{" _ @Optimum _ "}")? { return { states, operator }; }
+OldFilter
+  = "{" _ states:Expression _ "}" optima:(_ "{" _ @Optimum _ "}")|..2| {
+      return { states, operator: new Set(optima).size > 1 ? "range" : optima[0] };
+    }
 
 InProperty = &{ return options.startRule !== "Model"; }
 

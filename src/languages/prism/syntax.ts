@@ -34,6 +34,14 @@ export interface RewardsSyntax {
   at: Location;
 }
 
+/** A term of `system ... endsystem`. */
+export type SystemSyntax =
+  | { module: string; at: Location }
+  /** Without `shared`, they synchronise on the actions that they have in common. */
+  | { operands: SystemSyntax[]; shared?: string[] }
+  /** An action without a new name is hidden. */
+  | { operand: SystemSyntax; pairs: [string, string?][] };
+
 export type ModelItem =
   | Declaration
   | RewardsSyntax
@@ -41,6 +49,7 @@ export type ModelItem =
   | (VariableSyntax & { item: "global" })
   | (Named & { item: "module"; variables: VariableSyntax[]; commands: CommandSyntax[] })
   | (Named & { item: "renaming"; base: string; pairs: [string, string][] })
+  | { item: "system"; value: SystemSyntax; at: Location }
   | { item: "init"; value: Expression; at: Location };
 
 export interface PropertySyntax {

@@ -102,7 +102,12 @@ async function present(rows: SweepRow[], swept: string[], questions: Question[],
   const properties = questions.map(({ text }) => text);
   const figures: Figure[] = [];
   const results = rows.flatMap(({ point, answers }) =>
-    answers.map(({ examples = [], ...answer }, index): Result => {
+    answers.map(({ examples = [], printed, ...answer }, index): Result => {
+      if (printed)
+        figures.push({
+          ...printed,
+          title: [printed.title, properties[index], describePoint(point, swept)].filter(Boolean).join(": "),
+        });
       for (const { satisfies, isWhole, witness } of examples) {
         const title = `${isWhole ? "A path" : "The start of a path"} that counts ${satisfies ? "for" : "against"} ${properties[index]}`;
         figures.push({ kind: "trace", title, witness });

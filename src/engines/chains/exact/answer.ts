@@ -1,14 +1,17 @@
 // Turns the values of a property in all states into a Result.
-import { type Expression, rewrite } from "../../../base/expression.js";
+import { bool, type Expression, rewrite } from "../../../base/expression.js";
 import type { Witness } from "../../../base/report.js";
+import { counted, grouped } from "../../../base/wording.js";
 import { type Answer, type Example, reported } from "../answer.js";
 import { greatest, least } from "../filters.js";
 import { pathFormulaOf } from "../path-formula.js";
 import { typeOf } from "../types.js";
-import { Checker, literalLike, outermostQueries } from "./checker.js";
+import { type Call, Checker, literalLike, misapplied, outermostQueries } from "./checker.js";
 import { complement, type Values } from "./sets.js";
 import type { StateSpace } from "./state-space.js";
 import { shortestRun } from "./witness.js";
+
+const MOST_PRINTED_STATES = 10_000;
 
 /** Each comparison, and what it becomes when its sides are swapped. */
 const ORDERS = [
@@ -24,6 +27,7 @@ const ORDERS = [
  */
 export async function answerExactly(space: StateSpace, written: Expression, withExamples: boolean): Promise<Answer> {
   const property = withThresholds(written);
+  if (property.kind === "call" && /^filter (range|print)/.test(property.name)) return showFiltered(space, property);
   const { matrix, starts, chain } = space;
   matrix.methods.clear();
   matrix.relativeError = 0;
@@ -46,7 +50,7 @@ export async function answerExactly(space: StateSpace, written: Expression, with
     if (typeOf(property) !== "bool" && least(values) !== greatest(values)) values = atStart(values);
   }
 
-  const method = `exact: ${[...matrix.methods].join(", ") || "graph analysis"}`;
+  const method = methodsOf(space);
   const [low, high] = [least(values), greatest(values)].map(reported);
   const facts = { method, ...(withExamples && { examples: await examplesOf(space, checker, property) }) };
   if (typeOf(property) === "bool") {
@@ -54,8 +58,34 @@ export async function answerExactly(space: StateSpace, written: Expression, with
     return { verdict: low === 1 ? "holds" : "violated", ...facts, ...(witness && { witness }) };
   }
   if (low === high) return { value: low, ...facts };
-  const details = { "range over initial states": starts.length };
-  return { interval: [Number(low), typeof high === "number" ? high : "Infinity"], ...facts, details };
+  return { interval: spanOf(values), ...facts, details: { "range over initial states": starts.length } };
+}
+
+const methodsOf = ({ matrix }: StateSpace): string => `exact: ${[...matrix.methods].join(", ") || "graph analysis"}`;
+
+function spanOf(values: Values): Answer["interval"] {
+  const high = reported(greatest(values));
+  return [Number(reported(least(values))), typeof high === "number" ? high : "Infinity"];
+}
+
+// As in PRISM, `print` leaves out zeros, and its own answer is that of its property.
+async function showFiltered(space: StateSpace, filter: Call): Promise<Answer> {
+  const [property] = filter.operands;
+  const answer = await answerExactly(space, filter.name === "filter range" ? bool(true) : property, false);
+  const { values, states } = await new Checker(space).filtered(filter);
+  if (filter.name === "filter range") {
+    if (states.length === 0) throw misapplied(filter, 0);
+    const interval = spanOf(Float64Array.from(states, (state) => values[state]));
+    return { interval, method: methodsOf(space), details: { "range over states": states.length } };
+  }
+  const shown = filter.name === "filter print" ? states.filter((state) => values[state] !== 0) : states;
+  const rows = Array.from(shown.subarray(0, MOST_PRINTED_STATES), (state) => [
+    ...space.valuesOf(state).map(([, value]) => (typeof value === "number" ? value : String(value))),
+    typeOf(property) === "bool" ? String(values[state] !== 0) : reported(values[state]),
+  ]);
+  const title = `${rows.length < shown.length ? `The first ${grouped(rows.length)} of ` : ""}${counted(shown.length, "state")}`;
+  const columns = [...space.chain.variables.map(({ name }) => name), "value"];
+  return { ...answer, printed: { kind: "table", title, columns, rows } };
 }
 
 // `P=? [ F a ] > 0.5` becomes `P>0.5 [ F a ]`, whose comparison allows for the error of the value.

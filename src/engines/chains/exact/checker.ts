@@ -3,7 +3,7 @@ import { InputError, LimitReached } from "../../../base/errors.js";
 import { type Expression, not, rewrite } from "../../../base/expression.js";
 import { counted } from "../../../base/wording.js";
 import { earningRate, stateReward } from "../derived.js";
-import { FILTERS } from "../filters.js";
+import { type Filter, FILTERS } from "../filters.js";
 import {
   comparesTo,
   isQuery,
@@ -16,7 +16,7 @@ import {
 import { typeOf } from "../types.js";
 import { measureLtl } from "./ltl.js";
 import { longRunReward, mayRecur, type Measure, measurePaths, rewardUntil, totalReward } from "./paths.js";
-import { complement, everything, indicator, positive, type StateSet, type Values } from "./sets.js";
+import { complement, everything, indicator, membersOf, positive, type StateSet, type Values } from "./sets.js";
 import type { StateSpace } from "./state-space.js";
 import { evolve } from "./transient.js";
 
@@ -25,6 +25,8 @@ const ROUNDING = 1e-11;
 
 /** Turns the values in all states into those that are wanted, such as their mean over the initial distribution. */
 export type View = (values: Values) => Values;
+
+export type Call = Extract<Expression, { kind: "call" }>;
 
 export class Checker {
   private readonly discrete: boolean;
@@ -136,19 +138,29 @@ export class Checker {
     }
   }
 
-  private async filter({
-    name,
-    operands: [property, states],
-    at,
-  }: Extract<Expression, { kind: "call" }>): Promise<Values> {
-    const chosen = await this.where(states);
-    const values = (await this.values(property)).filter((_, state) => chosen[state]);
-    const combined = FILTERS.get(name.slice("filter ".length))!.combine(values);
-    if (combined === undefined)
-      throw new InputError(`${name} cannot be applied to ${counted(values.length, "state")}`, at);
-    return new Float64Array(chosen.length).fill(combined);
+  /** The values of a filter's property in all states, and the states that it chooses. */
+  async filtered({ name, operands: [property, condition] }: Call): Promise<{ values: Values; states: Uint32Array }> {
+    const states = membersOf(await this.where(condition));
+    return {
+      values: await this.values(property),
+      states: filterNamed(name).isOrdered ? this.space.sorted(states) : states,
+    };
+  }
+
+  private async filter(call: Call): Promise<Values> {
+    const { combine } = filterNamed(call.name);
+    const { values, states } = await this.filtered(call);
+    if (!combine) return values;
+    const combined = combine(Float64Array.from(states, (state) => values[state]));
+    if (combined === undefined) throw misapplied(call, states.length);
+    return new Float64Array(values.length).fill(combined);
   }
 }
+
+const filterNamed = (name: string): Filter => FILTERS.get(name.slice("filter ".length))!;
+
+export const misapplied = ({ name, at }: Call, count: number): InputError =>
+  new InputError(`${name} cannot be applied to ${counted(count, "state")}`, at);
 
 const atMostOne = (values: Values): Values => values.map((value) => Math.min(value, 1));
 

@@ -3,7 +3,7 @@ import type { Matrix } from "./matrix.js";
 import type { StateSet, Values } from "./sets.js";
 
 /** The relative error that iteration may add to any value, over all components together. */
-const TOLERANCE = 1e-7;
+export const TOLERANCE = 1e-7;
 /** Elimination is the first choice up to this many multiplications. */
 const CHEAP_ELIMINATION = 3e7;
 /** Beyond that, iteration may first use this share of elimination's work. An entry costs it several times as much. */

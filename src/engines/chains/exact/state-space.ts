@@ -99,6 +99,22 @@ export class StateSpace {
     return this.matrix.workspace.view(Int32Array, this.keys, (this.matrix.states * this.layout.keyBytes) / 4);
   }
 
+  /** States in PRISM's order: by their first variable, then by their second, and so on. */
+  sorted(states: Uint32Array): Uint32Array {
+    const { workspace } = this.matrix;
+    const words = this.layout.keyBytes / 4;
+    const keys = workspace.view(Int32Array, this.keys, this.matrix.states * words);
+    return states.toSorted((left, right) => {
+      for (const { word, shift, mask } of this.layout.fields) {
+        const difference =
+          (((keys[left * words + word] >>> shift) & mask) >>> 0) -
+          (((keys[right * words + word] >>> shift) & mask) >>> 0);
+        if (difference !== 0) return difference;
+      }
+      return 0;
+    });
+  }
+
   /** A state's variables by name. */
   valuesOf(state: number): [string, number | boolean][] {
     const { keyBytes } = this.layout;

@@ -1,5 +1,6 @@
 // Expected values after, or summed over, a span of steps or time. A CTMC is uniformised.
 import { LimitReached } from "../../../base/errors.js";
+import { TOLERANCE } from "./equations.js";
 import type { Matrix } from "./matrix.js";
 import { membersOf, type StateSet, type Values } from "./sets.js";
 
@@ -7,6 +8,9 @@ import { membersOf, type StateSet, type Values } from "./sets.js";
 const NEGLIGIBLE_WEIGHT = 1e-50;
 const MOST_UNIFORMISED_STEPS = 1e10;
 const EDGES_BETWEEN_PAUSES = 1e6;
+/** With fewer multiplications left than this, the steps are taken rather than foretold. */
+const LEAST_WORK_TO_SAVE = 1e8;
+const LEAST_STEPS_BETWEEN_FORECASTS = 64;
 
 export interface Span {
   /** The other states keep their values. */
@@ -33,7 +37,12 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
   const { rates } = matrix.rows;
   const rate = discrete ? 0 : moving.reduce((most, state) => Math.max(most, rates[state]), Number.MIN_VALUE);
   const counts = discrete ? { first: duration, weights: [1] } : poisson(rate * duration);
-  const { weightOf, weightFrom } = cumulative ? timeSpent(counts, rate || 1) : endingAt(counts);
+  const resting = values.filter((_, state) => !span.moving[state]);
+  // A value that rises from 0 is the sum of what each step adds. Unlike the value, that soon shrinks by a steady factor.
+  const sumsGains = !discrete && !cumulative && moving.every((state) => values[state] === 0);
+  const weighting = cumulative || sumsGains ? timeSpent(counts, (cumulative && rate) || 1) : endingAt(counts);
+  const { weightOf, weightFrom } = weighting;
+  const hasSteadySource = !sumsGains && resting.some((value) => value > 0);
   const steps = counts.first + counts.weights.length - 1;
   const stepsBetweenPauses = Math.ceil(EDGES_BETWEEN_PAUSES / matrix.edges);
   if (!signsOnly) matrix.methods.add(discrete ? "stepwise iteration" : "uniformisation");
@@ -41,22 +50,70 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
   return matrix.withScratch(async () => {
     const [list, sums] = [workspace.put(moving), workspace.allocate(states * 8)];
     let [from, to] = [workspace.put(values), workspace.put(values)];
+    const vector = (address: number): Float64Array => workspace.view(Float64Array, address, states);
+    if (sumsGains) {
+      kernel.advance(list, moving.length, rate, to, from, sums, 0, false);
+      vector(from).set(vector(from).map((gain, state) => (span.moving[state] ? gain : 0)));
+      vector(to).fill(0);
+    }
     let step = 0;
+    let nextForecast = discrete ? Infinity : LEAST_STEPS_BETWEEN_FORECASTS;
+    let foretold: number | undefined;
     // Once no value changes, the remaining steps would all add the same vector.
-    for (let changed = 1; changed && step < steps; step++) {
+    for (let changed = 1; changed && step < steps && foretold === undefined;) {
       changed = kernel.advance(list, moving.length, rate, from, to, sums, weightOf(step), signsOnly);
       [from, to] = [to, from];
+      if (++step >= nextForecast && (counts.first - step) * matrix.edges > LEAST_WORK_TO_SAVE) {
+        nextForecast = step + Math.max(LEAST_STEPS_BETWEEN_FORECASTS, step / 16);
+        const remainders = growthBounds(moving, vector(to), vector(from), hasSteadySource).map((factor) =>
+          weightOfGrowth(counts, weighting, step, factor),
+        );
+        foretold = agreedWeight(moving, vector(sums), vector(from), remainders);
+      }
       if (step % stepsBetweenPauses === 0)
         await budget.pause({ activity: "solving", done: step, total: steps, unit: "steps" });
     }
     if (!discrete && duration > 0 && moving.length > 0) matrix.denominator.bound = Infinity;
     else if (discrete && !signsOnly) matrix.denominator.includeSteps(matrix.rows, moving, step);
-    const [last, summed] = [from, sums].map((address) => workspace.view(Float64Array, address, states));
+    if (!discrete)
+      matrix.relativeError += foretold === undefined ? step * Number.EPSILON : TOLERANCE + steps * Number.EPSILON;
+    const [last, summed] = [vector(from), vector(sums)];
     const result = values.slice();
-    const remaining = weightFrom(step);
+    const remaining = foretold ?? weightFrom(step);
     for (const state of moving) result[state] = summed[state] + remaining * last[state];
     return result;
   });
+}
+
+/**
+ * The least and greatest factor by which a value changed in one step. A step is a linear map without negative entries, so
+ * these bound the factors of all later steps too. A positive value that rests has the factor 1.
+ */
+function growthBounds(moving: Uint32Array, before: Values, after: Values, includesOne: boolean): number[] {
+  let [low, high] = includesOne ? [1, 1] : [Infinity, 0];
+  for (const state of moving) {
+    const factor = after[state] / before[state];
+    if (factor < low) low = factor;
+    if (factor > high) high = factor;
+  }
+  return [low, high];
+}
+
+/** As `weightFrom`, for a vector that is multiplied by `factor` at each step. `step` must lie before `first`. */
+function weightOfGrowth({ first, weights }: StepCounts, { weightOf }: Weighting, step: number, factor: number): number {
+  const exponent = (first - step) * Math.log(factor);
+  let sum = weightOf(step) * (factor === 1 ? first - step : Math.expm1(exponent) / (factor - 1));
+  for (let index = 0, power = Math.exp(exponent); index < weights.length && sum < Infinity; index++, power *= factor) {
+    sum += weightOf(first + index) * power;
+  }
+  return sum;
+}
+
+/** A weight for the latest vector, if the least and the greatest that it can have give the same results. */
+function agreedWeight(moving: Uint32Array, sums: Values, latest: Values, [low, high]: number[]): number | undefined {
+  const agrees = (state: number): boolean =>
+    latest[state] * (high - low) <= TOLERANCE * (sums[state] + latest[state] * low);
+  return low < Infinity && moving.every(agrees) ? (low + high) / 2 : undefined;
 }
 
 /** What the vector after a number of steps counts for, and what it and all later ones count for together. */

@@ -77,18 +77,25 @@ async function estimateFixed(
     const variance = pilot && !isProbability ? pilot[index].moments.squares / (BLOCK - 1) : HIGHEST_VARIANCE_OF_A_TRIAL;
     return designOf(method, options, variance);
   });
-  const paths = Math.max(...designs.map((design) => design.paths), needsPilot && !options.samples ? BLOCK : 1);
-  const { tallies, histograms } = await samplePaths(sampler, paths, context);
+  const wanted = Math.max(...designs.map((design) => design.paths), needsPilot && !options.samples ? BLOCK : 1);
+  const { tallies, histograms, parts, limit } = await samplePaths(sampler, wanted, context);
+  // One slow query may have held up the others, so the caller gives each its own time.
+  if (limit && limit.limit !== "cancelled" && tallies.length > 1) throw limit;
   return tallies.map((tally, index) => {
+    // How far the time reached depends on the paths themselves. So the interval of a sample that was cut short must hold
+    // wherever it might have ended, and the shares 1 / (k (k + 1)) of the error probability add up to 1.
+    const alpha = designs[index].alpha / (limit ? parts * (parts + 1) : 1);
     const histogram = histograms.subarray(index * HISTOGRAM_BINS, (index + 1) * HISTOGRAM_BINS);
-    const answer = answerOf(methods[index], tally, designs[index].alpha, histogram, kinds[index]);
+    let answer = answerOf(methods[index], tally, alpha, histogram, kinds[index]);
+    if (answer.details) answer.details = { confidence: reported(1 - designs[index].alpha), ...answer.details };
     const threshold = thresholds[index];
-    if (!threshold) return { answer, paths, ...tally };
     const isUnbounded = !options.method && methods[index].isAsymptotic && tally.infinite === 0;
-    const judged = isUnbounded
-      ? withOneSidedVerdict(answer, threshold, tally, designs[index].alpha)
-      : withVerdict(answer, threshold);
-    return { answer: judged, paths, ...tally };
+    if (threshold)
+      answer = isUnbounded ? withOneSidedVerdict(answer, threshold, tally, alpha) : withVerdict(answer, threshold);
+    if (limit && answer.interval && (answer.verdict ?? "unknown") === "unknown") {
+      answer = { ...answer, verdict: "unknown", reason: `the interval is wider than was asked: ${limit.message}` };
+    }
+    return { answer, paths: tally.moments.count, ...tally };
   });
 }
 
@@ -101,7 +108,7 @@ function answerOf(method: FixedMethod, tally: Tally, alpha: number, histogram: F
       : { reason: undecidedAdvice(tally.undecided) }),
     interval: [low, high < Infinity ? high : "Infinity"],
     method: `sampling: ${method.title}`,
-    details: { confidence: reported(1 - alpha), ...(method.isAsymptotic && { asymptotic: true }) },
+    details: method.isAsymptotic ? { asymptotic: true } : {},
   };
 }
 

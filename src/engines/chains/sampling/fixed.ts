@@ -1,6 +1,7 @@
 // The methods whose number of paths is fixed before the first is sampled.
 import { InputError } from "../../../base/errors.js";
 import {
+  bernsteinHalfWidth,
   clopperPearson,
   dkwInterval,
   hoeffdingHalfWidth,
@@ -30,6 +31,8 @@ export interface FixedMethod {
 
 const MOST_PATHS = 2 ** 50;
 const LEAST_ALPHA = 1e-15;
+/** Of the error probability of a bounded reward. DKW has the rest. */
+const BERNSTEIN_SHARE = 0.2;
 
 function symmetric(
   title: string,
@@ -51,8 +54,23 @@ const CLOPPER_PEARSON: FixedMethod = {
   interval: ({ count, mean }, alpha) => clopperPearson(Math.round(mean * count), count, alpha),
 };
 
+// A bound on a reward is often far above what paths earn, and then Bernstein's interval is much the narrower.
+function boundedRewardMethod(highest: number): FixedMethod {
+  return {
+    title: "DKW and empirical Bernstein",
+    isAsymptotic: false,
+    halfWidth: (paths, alpha) => highest * hoeffdingHalfWidth(paths, alpha * (1 - BERNSTEIN_SHARE)),
+    interval(moments, alpha, histogram) {
+      const [low, high] = dkwInterval(moments, histogram, highest, alpha * (1 - BERNSTEIN_SHARE));
+      const half = bernsteinHalfWidth(moments, highest, alpha * BERNSTEIN_SHARE);
+      return [Math.max(low, moments.mean - half), Math.min(high, moments.mean + half)];
+    },
+  };
+}
+
 export function fixedMethod(name: ChainOptions["method"], { isProbability, highest }: Outcomes): FixedMethod {
-  const chosen = name ?? (isProbability ? "clopper-pearson" : highest < Infinity ? "dkw" : "student");
+  if (!name && !isProbability && highest < Infinity) return boundedRewardMethod(highest);
+  const chosen = name ?? (isProbability ? "clopper-pearson" : "student");
   if (chosen === "normal") return symmetric("normal interval", true, normalHalfWidth);
   if (chosen === "student") return symmetric("Student's interval", true, studentHalfWidth);
   if (chosen === "clopper-pearson" && isProbability) return CLOPPER_PEARSON;
