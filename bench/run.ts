@@ -1,7 +1,10 @@
 // Usage: npm run bench -- [SUITE...] [--file MODEL]... [--peer NAME=PATH]...
 import { readdirSync } from "node:fs";
+import { register } from "node:module";
 import { parseArgs } from "node:util";
 import type { Suite } from "./suite.js";
+
+register("./styles-as-text.ts", import.meta.url);
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
