@@ -26,6 +26,11 @@ export class Budget {
     this.deadline = performance.now() + this.seconds * 1000;
   }
 
+  /** Leaves at least a tenth of the time limit, for explaining what has been found. */
+  grantGrace(): void {
+    this.deadline = Math.max(this.deadline, performance.now() + this.seconds * 100);
+  }
+
   get secondsLeft(): number {
     return Math.max(0, this.deadline - performance.now()) / 1000;
   }

@@ -18,7 +18,10 @@ export function reachedFrom(starts: number[], successors: number[][]): Uint8Arra
   return reached;
 }
 
-/** A number for each node, which two nodes share if each leads to the other (Tarjan, without recursion). */
+/**
+ * A number for each node, which two nodes share if each leads to the other (Tarjan, without recursion). No edge leads to a
+ * higher number.
+ */
 export function componentsOf(successors: number[][]): Int32Array {
   const components = new Int32Array(successors.length).fill(-1);
   const order = new Int32Array(successors.length);
@@ -27,6 +30,7 @@ export function componentsOf(successors: number[][]): Int32Array {
   const open: number[] = [];
   const path: number[] = [];
   let visited = 0;
+  let found = 0;
   const enter = (node: number): void => {
     order[node] = lowest[node] = ++visited;
     open.push(node);
@@ -46,7 +50,9 @@ export function componentsOf(successors: number[][]): Int32Array {
         tried[node]++;
       } else {
         path.pop();
-        if (lowest[node] === order[node]) while (components[node] < 0) components[open.pop()!] = node;
+        if (lowest[node] !== order[node]) continue;
+        while (components[node] < 0) components[open.pop()!] = found;
+        found++;
       }
     }
   }

@@ -11,6 +11,7 @@ const STATE_SPACE = new Map([
 const TECHNIQUES: [method: RegExp, technique: string][] = [
   [/explicit|stubborn/, "EXPLICIT"],
   [/stubborn/, "STUBBORN_SETS"],
+  [/random/, "RANDOM_WALK"],
   [/saturation|decision diagram/, "DECISION_DIAGRAMS"],
   [/reduction/, "STRUCTURAL_REDUCTION"],
   [/cover|abstraction/, "ABSTRACTIONS"],

@@ -5,12 +5,13 @@ import { leadingTo, replay, valueIn } from "../support/net-oracle.js";
 import { testContext } from "../support/product.js";
 
 /** Runs one method to its end. For each goal it gives the answer, if any, with its run worked out. */
-export async function inquire(method, net, goals, options) {
+export async function inquire(method, net, goals, { lacksGuards, ...options } = {}) {
   const context = testContext(options);
   const answers = new Map();
   const resources = [];
   const inquiry = {
-    net: await guardOrJoins(net, context),
+    net: lacksGuards ? net : await guardOrJoins(net, context),
+    lacksGuards,
     goals,
     isOpen: (goal) => !answers.has(goal),
     answer: (goal, answer) => answers.has(goal) || answers.set(goal, answer),

@@ -30,8 +30,9 @@ export interface Answer {
 
 /** The goals asked of one net, shared by the methods that work on them. */
 export interface Inquiry {
-  /** Its OR-joins have their guards. */
   readonly net: Net;
+  /** Set while the OR-joins have yet to get their guards. Only the scouts of methods.ts work then. */
+  readonly lacksGuards?: boolean;
   readonly goals: readonly Goal[];
   /** Whether one method was forced, so that no other takes turns with it. */
   readonly isAlone?: boolean;

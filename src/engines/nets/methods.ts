@@ -14,6 +14,15 @@ export interface Entry<Loaded> {
   load(): Promise<Loaded>;
 }
 
+const randomRuns: Entry<Method> = {
+  name: "random runs",
+  waits: 14,
+  load: async () => (await import("./walk/method.js")).randomRuns,
+};
+
+/** The methods that need no guards on OR-joins. Where those are dear, these go first. */
+export const scouts = [randomRuns];
+
 export const methods: Entry<Method>[] = [
   {
     name: "explicit search",
@@ -36,6 +45,7 @@ export const methods: Entry<Method>[] = [
     waits: 9,
     load: async () => (await import("./abstraction/method.js")).abstraction,
   },
+  randomRuns,
   {
     name: "saturation",
     engine: "symbolic",

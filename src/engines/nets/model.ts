@@ -15,6 +15,8 @@ export interface NetModel {
   tasks: Task[];
   /** The properties checked when none is asked for. */
   usual: string[];
+  /** Why a property is missing from `usual`. It is told only when those are checked. */
+  unusual?: string[];
   /** Properties of this notation, which add to the common ones or replace them. */
   properties?: Record<string, Property>;
   /** The token count (or other value) that a name in a formula stands for. */

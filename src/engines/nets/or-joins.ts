@@ -3,6 +3,10 @@ import type { Context } from "../../runtime/platform.js";
 import { empty, marked } from "./conditions.js";
 import type { Net } from "./net.js";
 
+/** Each OR-join outside the well-structured parts takes searches over all that comes before it. */
+const MOST_CHEAP_JOINS = 4;
+const MOST_CHEAP_TRANSITIONS = 200;
+
 const guarded = new WeakMap<Net, Net>();
 
 /**
@@ -12,13 +16,25 @@ const guarded = new WeakMap<Net, Net>();
 export async function guardOrJoins(net: Net, context: Context): Promise<Net> {
   const known = guarded.get(net);
   if (known) return known;
-  const joins = [...net.transitions.keys()].filter((index) => {
-    const { looksAhead, orJoin = [] } = net.transitions[index];
-    return looksAhead && orJoin.length > 1;
-  });
+  const joins = waitingJoinsOf(net);
   const result = joins.length > 0 ? await withGuards(net, joins, context) : net;
   guarded.set(net, result).set(result, result);
   return result;
+}
+
+/** Whether `guardOrJoins` may take long. */
+export async function areGuardsDear(net: Net): Promise<boolean> {
+  if (guarded.has(net) || net.transitions.length <= MOST_CHEAP_TRANSITIONS) return false;
+  const { length } = waitingJoinsOf(net);
+  if (length <= MOST_CHEAP_JOINS) return false;
+  return length - (await import("./coverability/blocks.js")).blocksOf(net).awaited.size > MOST_CHEAP_JOINS;
+}
+
+function waitingJoinsOf({ transitions }: Net): number[] {
+  return [...transitions.keys()].filter((index) => {
+    const { looksAhead, orJoin = [] } = transitions[index];
+    return looksAhead && orJoin.length > 1;
+  });
 }
 
 async function withGuards(net: Net, joins: number[], context: Context): Promise<Net> {

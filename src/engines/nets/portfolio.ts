@@ -3,8 +3,9 @@ import type { Effort } from "../../base/report.js";
 import { listed } from "../../base/wording.js";
 import type { Context } from "../../runtime/platform.js";
 import type { Answer, Goal, Inquiry, Method, Slices } from "./inquiry.js";
-import { methods } from "./methods.js";
+import { methods, scouts } from "./methods.js";
 import { FEATURE_NAMES, featuresOf, type Net } from "./net.js";
+import { areGuardsDear, guardOrJoins } from "./or-joins.js";
 import type { Pump } from "./pump.js";
 import { entriesFor, Turns } from "./turns.js";
 
@@ -19,23 +20,29 @@ export interface Strategy {
 export class Portfolio implements Inquiry {
   /** Set once the net is proved unbounded. */
   pump?: Pump;
+  lacksGuards = true;
   private readonly answers = new Map<Goal, Answer>();
+  private scouts?: boolean;
   private turnsTaken = 0;
   private wanted: Set<Goal>;
   private readonly turns: Turns<Method, void>;
+  private readonly scouting: Turns<Method, void>;
 
+  /** `net` is replaced by one whose OR-joins have their guards. */
   constructor(
-    readonly net: Net,
+    public net: Net,
     readonly goals: Goal[],
     private readonly strategy: Strategy,
     private readonly context: Context,
   ) {
     this.wanted = new Set(goals);
-    this.turns = new Turns(entriesFor(methods, strategy.engine), (method, keep) => this.search(method, keep), context);
+    const search = this.search.bind(this);
+    this.turns = new Turns(entriesFor(methods, strategy.engine), search, context);
+    this.scouting = new Turns(this.isAlone ? [] : scouts, search, context);
   }
 
   get effort(): Effort[] {
-    return this.turns.effort;
+    return [...this.scouting.effort, ...this.turns.effort];
   }
 
   get isAlone(): boolean {
@@ -63,18 +70,30 @@ export class Portfolio implements Inquiry {
     this.wanted = new Set(goals);
   }
 
-  /** Works until `isEnough` says so. Throws LimitReached if the time runs out first, or the methods do. */
+  /** Works until `isEnough`, which is asked anew when something is learnt. Throws LimitReached if the time runs out first, or the methods do. */
   async workUntil(isEnough: () => boolean): Promise<void> {
-    while (!isEnough()) {
+    for (let known = -1; ;) {
+      const learnt = this.answers.size + Number(this.pump !== undefined);
+      if (learnt > known && isEnough()) return;
+      known = learnt;
       if (this.turnsTaken++ >= (this.strategy.mostTurns ?? Infinity))
         throw new LimitReached("size", "a brief search did not settle this");
-      await this.turns.take();
+      await (this.lacksGuards ? this.prepare() : this.turns.take());
     }
   }
 
   /** Frees all memory. No run can be had afterwards. */
-  close(): Promise<void> {
-    return this.turns.close();
+  async close(): Promise<void> {
+    await this.scouting.close();
+    await this.turns.close();
+  }
+
+  private async prepare(): Promise<unknown> {
+    this.context.budget.check();
+    if (this.scouting.isRunning && (this.scouts ??= await areGuardsDear(this.net))) return this.scouting.take();
+    this.net = await guardOrJoins(this.net, this.context);
+    this.lacksGuards = false;
+    return this.turns.take();
   }
 
   private async *search(method: Method, keep: Parameters<Method["search"]>[2]): Slices {

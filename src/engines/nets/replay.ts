@@ -1,5 +1,5 @@
 import type { Step, Witness } from "../../base/report.js";
-import type { Firing, Marking, Net, Run } from "./net.js";
+import { type Firing, type Marking, type Net, outputsOf, type Run, type Transition } from "./net.js";
 
 /** The marking after one step of a run. The transition must be enabled. */
 export function fire(net: Net, marking: Marking, firing: Firing): Marking {
@@ -33,14 +33,17 @@ export function lastMarking(net: Net, run: Run): Marking {
   );
 }
 
-/** Tokens by the id of the element that shows them. */
-export function tokensByElement(net: Net, marking: Marking): Record<string, number> {
+/** Tokens by the id of the element that shows them. All that are marked must be among `places`. */
+export function tokensByElement(
+  net: Net,
+  marking: Marking,
+  places: Iterable<number> = marking.keys(),
+): Record<string, number> {
   const tokens = new Map<string, number>();
-  marking.forEach((count, place) => {
-    if (count === 0) return;
+  for (const place of places) {
     const { id, element = id } = net.places[place];
-    tokens.set(element, (tokens.get(element) ?? 0) + count);
-  });
+    if (marking[place] > 0) tokens.set(element, (tokens.get(element) ?? 0) + marking[place]);
+  }
   return Object.fromEntries(tokens);
 }
 
@@ -51,11 +54,22 @@ const MOST_STEPS_WITH_TOKENS = 2000;
 export function witnessOf(net: Net, run: Run, loopFrom?: number): Witness {
   const { initial = net.initial, firings } = run;
   const marking = initial.slice();
+  let marked = [...marking.keys()].filter((place) => marking[place] > 0);
+  const tokensAfter = (transition: Transition, isLast: boolean): Step["tokens"] => {
+    if (firings.length > MOST_STEPS_WITH_TOKENS) return isLast ? tokensByElement(net, marking) : undefined;
+    marked = [...new Set([...marked, ...outputsOf(transition)])].filter((place) => marking[place] > 0);
+    return tokensByElement(
+      net,
+      marking,
+      marked.sort((one, other) => one - other),
+    );
+  };
   const steps = firings.map((firing, index): Step => {
-    const { id, element = id, name, minor } = net.transitions[firing.transition];
+    const transition = net.transitions[firing.transition];
+    const { id, element = id, name, minor } = transition;
     fireInPlace(net, marking, firing);
-    const shown = firings.length <= MOST_STEPS_WITH_TOKENS || index === firings.length - 1;
-    return { label: name, element, ...(minor && { minor }), ...(shown && { tokens: tokensByElement(net, marking) }) };
+    const tokens = tokensAfter(transition, index === firings.length - 1);
+    return { label: name, element, ...(minor && { minor }), ...(tokens && { tokens }) };
   });
   return { initial: tokensByElement(net, initial), steps, ...(loopFrom !== undefined && { loopFrom }) };
 }

@@ -53,6 +53,10 @@ export class Turns<Loaded, Value> {
     return this.runners.map(({ effort }) => effort).filter(({ seconds }) => seconds > 0);
   }
 
+  get isRunning(): boolean {
+    return this.runners.some(({ state }) => state === "running");
+  }
+
   /**
    * Does one slice, and gives the method's value if that was its last. Throws LimitReached when the time is up or no
    * method is left; after a new grant of time it may be called again.

@@ -100,7 +100,7 @@ class RepairSearch<Model, Edit extends AnyEdit> {
   ) {}
 
   async run(model: Model, known?: Assessment): Promise<{ original?: Assessment; proved: Attempt<Model, Edit>[] }> {
-    this.context.budget.restartClock();
+    this.context.budget.grantGrace();
     try {
       this.original = known ?? (await this.assess(model));
       this.agenda.push({ model, changes: [], assessment: this.original });

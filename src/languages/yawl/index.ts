@@ -46,7 +46,7 @@ function modelOf(net: YawlNet, findings: Finding[]): NetModel {
   return {
     ...model,
     usual: isLarge ? model.usual : [...model.usual, ...advice],
-    assumptions: (isLarge ? advice : []).map(
+    unusual: (isLarge ? advice : []).map(
       (property) =>
         `on a net of more than ${MOST_TASKS_FOR_ADVICE} tasks, ${property} is checked only if -p asks for it`,
     ),

@@ -8,6 +8,8 @@ import type { RoutingEdit } from "./repaired-text.js";
 import type { Routing, YawlNet } from "./workflow.js";
 
 const ROUTINGS: Routing[] = ["xor", "and", "or"];
+/** A repair must be proved by a brief search of the unreduced net, which on a larger one is all cost and no proof. */
+const MOST_TASKS = 500;
 
 const repairer: Repairer<YawlNet, RoutingEdit> = {
   properties: [],
@@ -32,7 +34,7 @@ export async function repairYawl(
   text?: string,
 ): Promise<string | undefined> {
   const edits: RoutingEdit[] = [];
-  for (const net of nets) {
+  for (const net of nets.filter(({ tasks }) => tasks.length <= MOST_TASKS)) {
     const own = results.filter(({ scope }) => scope === net.scope);
     edits.push(...((await addRepairs(net, repairer, own, context)) ?? []));
   }

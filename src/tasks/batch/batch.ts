@@ -1,7 +1,7 @@
 // Runs one task on many inputs.
 import { Budget } from "../../base/budget.js";
 import { InputError, LimitReached, messageOf } from "../../base/errors.js";
-import type { Report } from "../../base/report.js";
+import type { Report, Result } from "../../base/report.js";
 import type { Options } from "../../languages/options.js";
 import type { Input, NamedContent } from "../../languages/source.js";
 import { inlineExecutor } from "../../runtime/executor.js";
@@ -169,7 +169,8 @@ class BatchRun {
   }
 
   private stamped(report: Report | undefined, fingerprint: string | undefined): BatchReport | undefined {
-    return report && fingerprint && !report.error && !this.signal.aborted ? { ...report, fingerprint } : report;
+    const repeats = report && !report.error && !this.signal.aborted && !report.results.some(ranOutOfTime);
+    return repeats && fingerprint ? { ...report, fingerprint } : report;
   }
 
   private async counting(step: Step): ReturnType<Step> {
@@ -178,6 +179,11 @@ class BatchRun {
     if (this.total !== 1 && !this.signal.aborted) this.options.onProgress?.(progress);
     return report;
   }
+}
+
+/** Another run may get further, on a machine that is faster or less busy. */
+function ranOutOfTime({ reason }: Result): boolean {
+  return reason?.includes("--timeout") ?? false;
 }
 
 /** Options that say where and how the work is done. They are no part of a job. */

@@ -37,6 +37,7 @@ async function checkUsual(models: NetModel[], options: Options, context: Context
   return {
     ...outcome,
     results: outcome.results.map((result) => (isAdvice(result) ? { ...result, advice: true } : result)),
+    assumptions: models.flatMap(({ unusual = [] }) => unusual),
   };
 }
 

@@ -4,7 +4,6 @@ import type { Result } from "../../../base/report.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Goal } from "../inquiry.js";
 import { MOST_TOKENS, type Net } from "../net.js";
-import { guardOrJoins } from "../or-joins.js";
 import { Portfolio, type Strategy } from "../portfolio.js";
 
 /** How many thresholds one search tries. */
@@ -12,12 +11,11 @@ const RUNGS = 16;
 
 /** The most tokens that some places ever hold together. Each round asks a ladder of thresholds, and narrows the gap. */
 export async function boundOf(
-  unguarded: Net,
+  net: Net,
   places: number[],
   strategy: Strategy,
   context: Context,
 ): Promise<Partial<Result>> {
-  const net = await guardOrJoins(unguarded, context);
   if (net.atLeast?.some((place) => places.includes(place))) return { value: "Infinity" };
   const total = sumOf(places.map((place) => variable(place)));
   const methods = new Set<string>();

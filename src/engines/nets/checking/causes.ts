@@ -1,5 +1,5 @@
 // Finds, in a run that ends badly, the step that is to blame.
-import { inputsOf, type Marking, type Net, outputsOf, type Run } from "../net.js";
+import { inputsOf, type Marking, type Net, outputsOf, type Run, type Transition } from "../net.js";
 import { fireInPlace } from "../replay.js";
 
 /** A transition that has some of its inputs and lacks others. */
@@ -64,22 +64,28 @@ export function rivalOf(
   transition: number,
   accepts: (rival: number) => boolean = () => true,
 ): number | undefined {
-  const inputs = new Set(inputsOf(net.transitions[transition]));
-  const rival = net.transitions.findIndex(
-    (other, index) => index !== transition && inputsOf(other).some((place) => inputs.has(place)) && accepts(index),
-  );
-  return rival < 0 ? undefined : rival;
+  if (!consumers.has(net)) consumers.set(net, transitionsByPlace(net, inputsOf));
+  return inputsOf(net.transitions[transition])
+    .flatMap((place) => consumers.get(net)![place])
+    .sort((one, other) => one - other)
+    .find((rival) => rival !== transition && accepts(rival));
+}
+
+const consumers = new WeakMap<Net, number[][]>();
+
+function transitionsByPlace(net: Net, placesOf: (transition: Transition) => number[]): number[][] {
+  const lists = net.places.map((): number[] => []);
+  net.transitions.forEach((transition, index) => placesOf(transition).forEach((place) => lists[place].push(index)));
+  return lists;
 }
 
 // The places from which arcs lead to `places` without passing `barrier`.
 function upstreamOf(net: Net, places: number[], barrier: number): Set<number> {
-  const feeders = net.places.map((): number[] => []);
-  net.transitions.forEach((transition, index) => {
-    if (index !== barrier) for (const place of outputsOf(transition)) feeders[place].push(index);
-  });
+  const feeders = transitionsByPlace(net, outputsOf);
   const upstream = new Set(places);
   for (const place of upstream) {
-    for (const feeder of feeders[place]) for (const input of inputsOf(net.transitions[feeder])) upstream.add(input);
+    for (const feeder of feeders[place].filter((each) => each !== barrier))
+      for (const input of inputsOf(net.transitions[feeder])) upstream.add(input);
   }
   return upstream;
 }

@@ -42,7 +42,7 @@ export async function checkModels(
       if (timesEach) context.budget.restartClock();
       for (const each of bySize) await each.work(property);
     }
-    if (timesEach) context.budget.restartClock();
+    if (timesEach) context.budget.grantGrace();
     for (const property of properties) for (const each of cases) results.push(...(await each.resultsFor(property)));
     return {
       results,

@@ -3,7 +3,6 @@ import type { Effort, Finding, Result, Verdict } from "../../../base/report.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Goal } from "../inquiry.js";
 import type { NetModel } from "../model.js";
-import { guardOrJoins } from "../or-joins.js";
 import { Portfolio, type Strategy } from "../portfolio.js";
 import { type Claim, Claims, type Duty } from "./claims.js";
 import { pumpingDooms } from "./doom.js";
@@ -63,7 +62,12 @@ export class Checker {
     const claims = this.claims.get(question);
     if (!claims) return;
     try {
-      const portfolio = (this.portfolio ??= await this.openPortfolio());
+      const portfolio = (this.portfolio ??= new Portfolio(
+        this.model.net,
+        goalsOf([...this.claims.values()].flat()),
+        this.strategy,
+        this.context,
+      ));
       await portfolio.workUntil(() => {
         portfolio.narrowTo(goalsOf([...this.pending].flatMap((each) => this.openClaims(each))));
         return this.openClaims(question).length === 0;
@@ -112,12 +116,6 @@ export class Checker {
 
   async close(): Promise<void> {
     await this.portfolio?.close();
-  }
-
-  private async openPortfolio(): Promise<Portfolio> {
-    this.context.budget.check();
-    const net = await guardOrJoins(this.model.net, this.context);
-    return new Portfolio(net, goalsOf([...this.claims.values()].flat()), this.strategy, this.context);
   }
 
   private async openFindings(): Promise<Findings> {

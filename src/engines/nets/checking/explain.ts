@@ -9,7 +9,7 @@ import { type Cause, commonSplit, rivalOf, waitsIn, whyNothingCame } from "./cau
 /** How many waiting joins one finding names. */
 const MOST_WAITS = 2;
 /** Blame is not worked out for longer runs. */
-const LONGEST_RUN_WITH_CAUSE = 5000;
+const LONGEST_RUN_WITH_CAUSE = 200_000;
 
 type RunFault = Exclude<Fault, { kind: "dead-tasks" }>;
 

@@ -38,7 +38,14 @@ interface OrJoin {
   siblings: number[][];
 }
 
+const known = new WeakMap<Net, Blocks>();
+
 export function blocksOf(net: Net): Blocks {
+  if (!known.has(net)) known.set(net, findBlocks(net));
+  return known.get(net)!;
+}
+
+function findBlocks(net: Net): Blocks {
   const graph = placeGraph(net);
   const threads = new Threads(net, graph);
   const plain = [...net.transitions.keys()].filter((index) => isPlain(net.transitions[index]));
