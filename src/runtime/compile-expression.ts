@@ -92,9 +92,15 @@ export function asBool({ type, text }: Code): string {
 
 /** A statement that raises an InputError at `node` when `condition` is not zero. */
 export function failIf(condition: string, message: string, node: Expression, scope: Scope): string {
-  const index = scope.errors.push(new InputError(message, node.at)) - 1;
+  const numbers = errorNumbers.get(scope.errors) ?? errorNumbers.set(scope.errors, new Map()).get(scope.errors)!;
+  const key = `${node.at?.line} ${node.at?.column} ${message}`;
+  const index = numbers.get(key) ?? scope.errors.push(new InputError(message, node.at)) - 1;
+  numbers.set(key, index);
   return `(if ${condition} (then (call $fail ${i32(index)}) (unreachable)))`;
 }
+
+/** Equal errors have one number, so that equal code stays equal. */
+const errorNumbers = new WeakMap<Error[], Map<string, number>>();
 
 function commonType(codes: Code[]): ValueType {
   if (codes.some(({ type }) => type === "double")) return "double";

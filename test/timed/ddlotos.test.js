@@ -20,6 +20,10 @@ describe("the operators", () => {
     ["b; b; exit [> Δ(2) c; exit", [3, 3]],
     ["a@t[t >= 3]; exit", [5, 5]],
     ["after(1..2) & c; exit", [2, 3]],
+    ["after(1..2) & c; exit |[c]| b; c; exit", [4, 5]],
+    ["after(1..2) & m?; exit ||| b; m!; exit", [3, 4]],
+    ["b; after(1..2, m) & m?; exit ||| m!; exit", [3, 4]],
+    ["(exit [] delay(1) b; exit) ||| a; exit", [4, 5]],
   ])("time %s", async (behaviour, expected) => {
     expect(await ask(spec(behaviour), TIMES)).toEqual(expected);
     expect(await ask(await converted(spec(behaviour), "ddlotos"), TIMES)).toEqual(expected);
@@ -28,6 +32,31 @@ describe("the operators", () => {
   it("let parallel actions overlap", async () => {
     expect(await ask(spec("(a; exit ||| b; exit) >> exit"), "E<> a and b")).toBe("holds");
     expect(await ask(spec("a; b; exit [] b; a; exit"), "E<> a and b")).toBe("violated");
+  });
+
+  it("let the sides of ||| exit only together", async () => {
+    expect(await ask(spec("exit{1} ||| a; exit"), ["E<> ended", "E<> deadlock"])).toEqual(["violated", "holds"]);
+  });
+
+  it.each([
+    ["not (x <= 5)", [7, 7]],
+    ["not (x > 0)", [2, 2]],
+    ["x != 0", [2, 2]],
+  ])("take an eager step at the first moment of %s", async (guard, expected) => {
+    expect(await ask(spec(`[${guard}] -> a; exit`, { declarations: "assume eager clock x" }), TIMES)).toEqual(expected);
+  });
+
+  it("keep each value from the environment apart from the next", async () => {
+    const declarations = "assume eager var v: 0..1";
+    const processes = "process P(first) := m?v; [v != first] -> a; exit endproc";
+    expect(await ask(spec("m?v; P(v)", { declarations, processes }), "E<> a")).toBe("holds");
+    const twice = spec("m?v; [v = 0] -> b; [v = 1] -> a; exit", { declarations, others: "| M(n?v; exit)" });
+    expect(await ask(twice, ["E<> b", "E<> a"])).toEqual(["holds", "violated"]);
+  });
+
+  it("pass a value on without a variable for it", async () => {
+    const relay = spec("m!1; exit", { others: "| M(m?v; n!v; exit) | N(n?w; [w + 1 = 2] -> a; exit)" });
+    expect(await check(relay)).toMatchObject({ results: [{ verdict: "holds" }], warnings: [] });
   });
 
   it("withdraw a limited offer, and make a hidden action urgent", async () => {

@@ -55,8 +55,40 @@ describe("UPPAAL files", () => {
     ],
     ["int r; int f(int n) { int s; for (; n > 0; n--) s += n; do s++; while (s < 0); return s; }", "r = f(f(2))", 11],
     ["int r; typedef int[1,3] id; int w[id] = {4, 5, 6};", "r = (sum (i : id) w[i]) + (exists (i : id) w[i] == 5)", 16],
+    ["int r; bool a = true, b;", "r = a and b", 0],
+    ["int r; bool a, b;", "r = (not a && b) + 2 * (a and b || true) + 4 * (a imply b imply a) + 8 * (not 2 == 1)", 2],
+    [
+      "int r; typedef struct { int next; int v; } cell; cell c, cells[2] = {{1, 5}, {0, 7}};",
+      "c = cells[c.next], r = c.v",
+      5,
+    ],
+    [
+      "int r; typedef struct { int a, b; } pair; pair p; pair of(int a) { pair q = {a, ++r}; return q; }",
+      "p = of(4), r = p.a * 100 + p.b * 10 + of(7).b",
+      412,
+    ],
+    ["int r; int less(int a, int b) { return a - b; }", "r = less(9, less(3, 1)) * 10 + less(less(5, 1), 1)", 73],
+    ["uint8_t r; int16_t \\\n low = INT8_MIN;", "r = UINT8_MAX + low", 127],
   ])("run %s %s", async (declaration, assignment, expected) => {
     expect(await ask(oneStep(declaration, { assignment }), "sup{P.after}: r")).toBe(expected);
+  });
+
+  it("compare clocks with the elements of constant arrays", async () => {
+    const model = oneStep("clock x; const int T[2] = {3, 8}; int[0,1] i = 1;", { guard: "x >= T[i]" });
+    expect(await ask(model, "inf{P.after}: x")).toBe(8);
+  });
+
+  it("get one edge for each channel that two indexes can pick", async () => {
+    const model = oneStep("broadcast chan c[4][5]; int[0,3] i, j;", { synchronisation: "c[i][j]!" });
+    expect(answers(await info(model)).edges).toBe(20);
+  });
+
+  it("may hold charts, lists of terms, and functions that formulas call", async () => {
+    const templates = { P: { declaration: "int n = 2; int times(int k) { return k * n; }", locations: [["only"]] } };
+    const system = "system P; progress { P.n; } gantt { Row(i : int[0,1]): P.only -> i; /* } */ }";
+    const query = "<queries><query><formula>sup: P.n, P.times(max(3, 1))</formula></query></queries></nta>";
+    const report = await check(uppaal({ templates, system }).replace("</nta>", query));
+    expect(answers(report)).toEqual({ "sup: P.n": 2, "sup: P.times(max(3, 1))": 6 });
   });
 
   it("pick clocks from arrays, and compare them with variables", async () => {
@@ -108,6 +140,21 @@ describe("TChecker files", () => {
     expect(await ask(tck(process("P", "a:b:e{do:n=10}")), "E<> P.b")).toBe("violated");
     const loop = "a:b:e{do:local k=3; while k>0 do if k==2 then nop else n=n+k end; k=k-1 end}";
     expect(await ask(tck(process("P", loop)), "sup: n")).toBe(4);
+  });
+
+  it("update in the order of the processes", async () => {
+    const model = tck(process("P", "a:b:e{do:n=1}"), process("Q", "a:b:e{do:n=n*2}"), "sync:Q@e:P@e");
+    expect(await ask(model, "sup: n")).toBe(2);
+  });
+
+  it.each([
+    ["!n==1", "holds"],
+    ["!n<3", "violated"],
+    ["3<=n<5", "violated"],
+    ["1<n<=2", "holds"],
+  ])("read %s as TChecker does", async (guard, verdict) => {
+    const model = tck(process("P", "a:a:e{do:n=2}", `a:b:f{provided:n>0 && ${guard}}`));
+    expect(await ask(model, "E<> P.b")).toBe(verdict);
   });
 
   it("let a weak party join exactly if it can", async () => {

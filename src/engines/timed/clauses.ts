@@ -14,7 +14,7 @@ import {
   variable,
   walk,
 } from "../../base/expression.js";
-import type { Variable } from "./network.js";
+import { MOST_VARIABLES, type Variable } from "./network.js";
 
 /** Stands for the clock that is always zero. */
 export const ZERO = -1;
@@ -104,6 +104,18 @@ export function rangeOf(node: Expression, variables: Variable[]): [least: number
     : [0, 1];
 }
 
+/** The values that an offset into an array can take. Those into nested arrays are sums of strides. */
+export function offsetsOf(node: Expression, variables: Variable[]): number[] {
+  if (node.kind === "binary" && (node.operator === "+" || node.operator === "*")) {
+    const [lefts, rights] = node.operands.map((operand) => offsetsOf(operand, variables));
+    return lefts.flatMap((left) => rights.map((right) => (node.operator === "+" ? left + right : left * right)));
+  }
+  const [least, most] = rangeOf(node, variables);
+  if (most - least >= MOST_VARIABLES)
+    throw new InputError("a clock or channel that is passed by reference needs a constant index", node.at);
+  return Array.from({ length: most - least + 1 }, (_, index) => least + index);
+}
+
 /** A condition as a disjunction of clauses. */
 export function clausesOf(node: Expression, variables: Variable[], holds = true): Clause[] {
   if (!readsClock(node, variables) && !asksDeadlock(node)) {
@@ -184,14 +196,10 @@ function byCases(node: Expression, variables: Variable[]): Expression | undefine
   walk(node, (each) => void (each.kind === "index" && readsClock(each, variables) && (picked ??= each)));
   if (picked?.kind !== "index" || picked.operands[0].kind !== "variable") return undefined;
   const [{ index: first }, offset] = picked.operands;
-  const [least, most] = rangeOf(offset, variables);
-  const offsets = Array.from({ length: most - least + 1 }, (_, index) => least + index);
   const caseOf = (value: number): Expression =>
     rewrite(node, (each) => (each === picked ? variable(first + value) : undefined));
   return allOf(
-    offsets
-      .filter((value) => variables[first + value].kind === "clock")
-      .map((value) => binary("||", binary("!=", offset, int(value)), caseOf(value))),
+    offsetsOf(offset, variables).map((value) => binary("||", binary("!=", offset, int(value)), caseOf(value))),
   );
 }
 

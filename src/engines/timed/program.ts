@@ -26,6 +26,8 @@ export class Program implements Scope {
   readonly checksOverflow = true;
   private readonly terms = new Map<string, number>();
   private readonly routines = new Map<string, { id: string; text: string }>();
+  /** Edges share their update when an index picks their channel. */
+  private readonly updates = new Map<Statement[], number>();
   /** The locals of the function in hand. Each assignment has its own, since its operands may hold others. */
   private locals = 0;
   private loops = false;
@@ -52,7 +54,13 @@ export class Program implements Scope {
 
   /** The term that runs an update, and gives 0 if that disables the edge. */
   update(statements: Statement[]): number {
-    return statements.length === 0 ? ALWAYS : this.term(() => `${this.block(statements)} ${i32(1)}`);
+    if (statements.length === 0) return ALWAYS;
+    if (!this.updates.has(statements))
+      this.updates.set(
+        statements,
+        this.term(() => `${this.block(statements)} ${i32(1)}`),
+      );
+    return this.updates.get(statements)!;
   }
 
   start(workspace: Workspace): { run(term: number): number } {

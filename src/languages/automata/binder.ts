@@ -1,11 +1,11 @@
 // Lowers expressions over names, arrays, structs and quantifiers to expressions over a network's variables.
 import { InputError } from "../../base/errors.js";
-import { allOf, anyOf, binary, bool, type Expression, int, not, sumOf } from "../../base/expression.js";
+import { allOf, anyOf, binary, bool, type Expression, int, not, sumOf, variable } from "../../base/expression.js";
 import { counted, quoted } from "../../base/wording.js";
 import { constantOf } from "../../engines/timed/clauses.js";
 import type { Network } from "../../engines/timed/network.js";
 import { dottedName } from "./formulas.js";
-import { type Meaning, Scope } from "./scope.js";
+import { allocate, type Meaning, Scope } from "./scope.js";
 import type { Declarator, TypeSyntax } from "./syntax.js";
 import { elementOf, isScalar, nodeOf, partsOf, type Place, sameShape, scalarsOf, type Type, WIDE } from "./types.js";
 
@@ -31,7 +31,7 @@ export abstract class Binder {
 
   constructor(readonly network: Network) {}
 
-  protected abstract call(node: Node<"call">, callee: Meaning & { kind: "function" }, site: Site): Expression;
+  protected abstract call(node: Node<"call">, callee: Meaning & { kind: "function" }, site: Site): Meaning;
 
   expression(node: Expression, site: Site): Expression {
     if (++this.nodes > MOST_NODES) throw new InputError("the model is too large once it is written out", node.at);
@@ -106,8 +106,16 @@ export abstract class Binder {
       };
     };
     if (isScalar(target.type)) return assign(target, this.expression(value, from));
-    const sources = this.alike(target, this.place(value, from), value);
-    return sumOf(scalarsOf(target).map(([, part], index) => not(assign(part, sources[index]))));
+    // Indexes are worked out once, since the copy may change what they read, as in "node = nodes[node.next]".
+    const steps: Expression[] = [];
+    const [to, source] = [target, this.place(value, from)].map((place) => {
+      if (!place.offset) return place;
+      const offset = allocate(this.network, "index", WIDE, "scratch", value.at);
+      steps.push(assign(offset, place.offset));
+      return { ...place, offset: variable(offset.first) };
+    });
+    const sources = this.alike(to, source, value);
+    return sumOf([...steps, ...scalarsOf(to).map(([, part], index) => assign(part, sources[index]))].map(not));
   }
 
   protected meaning(node: Expression, site: Site): Meaning {
@@ -137,8 +145,14 @@ export abstract class Binder {
   }
 
   private callMeaning(node: Node<"call">, site: Site): Meaning {
+    if (node.name.startsWith(".")) {
+      const [owner, ...operands] = node.operands;
+      const member = this.meaning({ kind: "member", name: node.name.slice(1), operands: [owner], at: node.at }, site);
+      if (member.kind !== "function") throw new InputError(`${quoted(node.name.slice(1))} is no function`, node.at);
+      return this.call({ ...node, operands }, member, site);
+    }
     const callee = site.scope.find(node.name);
-    if (callee?.kind === "function") return { kind: "value", value: this.call(node, callee, site) };
+    if (callee?.kind === "function") return this.call(node, callee, site);
     if (node.name === "with unit") throw new InputError("this model's times have no unit", node.at);
     const operands = node.operands.map((operand) => this.expression(operand, site));
     const arity = BUILT_IN_ARITY.get(node.name);

@@ -1,8 +1,8 @@
-// Lowers declarations, statements and calls. No function recurses, so each call gets a routine of its own, whose
-// parameters and locals are scratch variables.
+// Lowers declarations, statements and calls. No function recurses, so its parameters and locals are scratch variables.
 import { InputError } from "../../base/errors.js";
 import { binary, type Expression, int, variable } from "../../base/expression.js";
 import { counted, quoted } from "../../base/wording.js";
+import { contains } from "../../engines/timed/clauses.js";
 import { assign, type Statement } from "../../engines/timed/network.js";
 import { Binder, type Site } from "./binder.js";
 import { allocate, type Meaning, Scope } from "./scope.js";
@@ -11,12 +11,21 @@ import { isScalar, partsOf, type Place, sameShape, scalarsOf, type Type, WIDE, w
 
 interface Body extends Site {
   returns?: Type;
+  /** Where an array or struct is returned. */
+  result?: Place;
+}
+
+/** A function's body, and the scope of its parameters. */
+interface Routine {
+  call: Expression;
+  scope: Scope;
+  result?: Place;
 }
 
 export class ProgramBinder extends Binder {
   private readonly active = new Set<FunctionSyntax>();
-  /** Updates share one routine for each function without parameters. */
-  private readonly shared = new Map<Meaning, Expression>();
+  /** The routines of functions that deal only in copies, for guards and for updates. Any other call has its own. */
+  private readonly shared = [new Map<Meaning, Routine>(), new Map<Meaning, Routine>()];
 
   /** Declares a variable or constant outside any function. Its initial value is written at `from`. */
   declare(syntax: VariableSyntax, scope: Scope, from: Site = { scope }): void {
@@ -41,6 +50,7 @@ export class ProgramBinder extends Binder {
       }
       held.initial = [value];
     });
+    if (known) this.narrow(place);
     scope.define(name, { ...place, readOnly: known, known }, at);
   }
 
@@ -56,31 +66,61 @@ export class ProgramBinder extends Binder {
     return syntax.flatMap((statement) => this.statement(statement, site));
   }
 
-  protected call(node: Expression & { kind: "call" }, callee: Meaning & { kind: "function" }, from: Site): Expression {
-    const { name, type, parameters, body } = callee.syntax;
+  protected call(node: Expression & { kind: "call" }, callee: Meaning & { kind: "function" }, from: Site): Meaning {
+    const { name, type, parameters } = callee.syntax;
     if (this.active.has(callee.syntax)) throw new InputError(`${quoted(name)} calls itself`, node.at);
     if (parameters.length !== node.operands.length) {
       throw new InputError(`${quoted(name)} takes ${counted(parameters.length, "argument")}`, node.at);
     }
-    const isShared = from.writes && parameters.length === 0;
-    if (isShared && this.shared.has(callee)) return this.shared.get(callee)!;
-    const scope = new Scope(callee.scope, "");
     const returns = type.name === "void" ? undefined : this.typeOf({ type, sizes: [] }, callee);
-    if (returns && returns.kind !== "int")
-      throw new InputError("a function can only return a number or a truth value", type.at);
+    if (returns && isScalar(returns) && returns.kind !== "int")
+      throw new InputError("a function cannot return a clock or a channel", type.at);
+    // A call among the arguments might overwrite the shared copies of those before it.
+    const canShare =
+      (!returns || isScalar(returns)) &&
+      !parameters.some(({ byReference }) => byReference) &&
+      !node.operands.slice(1).some((operand) => contains(operand, ({ kind }) => kind === "call"));
+    const shared = canShare ? this.shared[Number(from.writes ?? false)] : undefined;
+    const known = shared?.get(callee);
+    const scope = known?.scope ?? new Scope(callee.scope, "");
     const passing = parameters.flatMap((parameter, index) => this.pass(parameter, node.operands[index], scope, from));
-    this.active.add(callee.syntax);
+    const routine = known ?? this.routineOf(callee.syntax, { scope, writes: from.writes, returns });
+    shared?.set(callee, routine);
+    const whole =
+      passing.length > 0 ? this.addRoutine(name, [...passing, { kind: "return", value: routine.call }]) : routine.call;
+    const call = { ...whole, at: node.at };
+    // The call gives 0, and so can stand as the offset of its result.
+    if (routine.result) return { ...routine.result, offset: call, readOnly: true };
+    return {
+      kind: "value",
+      value: returns?.kind === "int" && returns !== WIDE ? within(call, returns.least, returns.most) : call,
+    };
+  }
+
+  private routineOf(syntax: FunctionSyntax, site: Body): Routine {
+    const { name, body, at } = syntax;
+    const result =
+      site.returns && !isScalar(site.returns) ? allocate(this.network, name, site.returns, "scratch", at) : undefined;
+    this.active.add(syntax);
     try {
-      const statements = [...passing, ...this.statements(body, { scope, writes: from.writes, returns })];
-      const routine = `${name} ${this.network.routines.size}`;
-      this.network.routines.set(routine, statements);
-      const call: Expression = { kind: "call", name: routine, operands: [], at: node.at };
-      const checked = returns && returns !== WIDE ? within(call, returns.least, returns.most) : call;
-      if (isShared) this.shared.set(callee, checked);
-      return checked;
+      return { call: this.addRoutine(name, this.statements(body, { ...site, result })), scope: site.scope, result };
     } finally {
-      this.active.delete(callee.syntax);
+      this.active.delete(syntax);
     }
+  }
+
+  private addRoutine(functionName: string, statements: Statement[]): Expression {
+    const name = `${functionName} ${this.network.routines.size}`;
+    this.network.routines.set(name, statements);
+    return { kind: "call", name, operands: [] };
+  }
+
+  // The range of a constant array bounds the clocks that are compared with its elements.
+  private narrow(constant: Place): void {
+    const held = scalarsOf(constant).map(([, { first }]) => this.network.variables[first]);
+    const least = held.reduce((bound, { initial }) => Math.min(bound, initial[0]), Infinity);
+    const most = held.reduce((bound, { initial }) => Math.max(bound, initial[0]), -Infinity);
+    for (const each of held) Object.assign(each, { least, most });
   }
 
   private pass(parameter: Parameter, operand: Expression, scope: Scope, from: Site): Statement[] {
@@ -88,9 +128,9 @@ export class ProgramBinder extends Binder {
     const type = this.typeOf(parameter, { scope });
     const isConstant = parameter.type.prefixes.includes("const");
     if (!parameter.byReference || (isConstant && type.kind === "int")) {
-      const copy = allocate(this.network, name, type, "scratch", at);
-      scope.define(name, { ...copy, readOnly: isConstant }, at);
-      return [{ kind: "do", expression: this.store(copy, operand, from) }];
+      if (!scope.own(name))
+        scope.define(name, { ...allocate(this.network, name, type, "scratch", at), readOnly: isConstant }, at);
+      return [{ kind: "do", expression: this.store(scope.own(name) as Place, operand, from) }];
     }
     const place = this.reference(parameter, type, operand, from);
     if (!place.offset) return (scope.define(name, place, at), []);
@@ -117,6 +157,8 @@ export class ProgramBinder extends Binder {
       case "while":
         return [{ ...syntax, test: lower(syntax.test), body: nested(syntax.body) }];
       case "return": {
+        if (site.result && syntax.value)
+          return [{ kind: "do", expression: this.store(site.result, syntax.value, site) }, { kind: "return" }];
         const value = syntax.value && lower(syntax.value);
         const isBool = site.returns?.kind === "int" && site.returns.isBool;
         return [{ kind: "return", value: value && isBool ? binary("!=", value, int(0)) : value }];

@@ -4,16 +4,27 @@ import { InputError } from "../../base/errors.js";
 import type { Expression } from "../../base/expression.js";
 import { grouped, quoted } from "../../base/wording.js";
 import { UNKNOWN } from "../automata/times.js";
-import { type Closure, type Configuration, Configurations, termKey, withClocks } from "./configurations.js";
+import {
+  type Closure,
+  type Configuration,
+  Configurations,
+  everyPart,
+  isOwnClock,
+  termKey,
+  withClocks,
+} from "./configurations.js";
 import { type Move, movesOf, type Semantics } from "./moves.js";
 import type { Notes } from "./readings.js";
 import type { Settings } from "./settings.js";
-import type { Specification } from "./syntax.js";
+import type { Locality, Specification } from "./syntax.js";
+import { unboundVariables } from "./unbound.js";
 
 export interface CData {
   automata: DataAutomaton[];
   /** The channels that the model buffers, each with the terms sent on it. The others lead to the environment. */
   buffered: Map<string, Expression[]>;
+  /** The values of each variable, declared or not. */
+  variables: Map<string, Expression[]>;
 }
 
 export interface DataAutomaton {
@@ -30,40 +41,83 @@ export const NOTHING: Expression = { kind: "literal", type: "int", value: 0 };
 export function generate(specification: Specification, { durations, environment }: Settings, notes: Notes): CData {
   const { declarations, localities, processes, gates } = specification;
   const configurations = new Configurations(processes, notes.add);
-  const roots = localities.flatMap(({ name, behaviour }) => {
-    const branches = independentBranches({ behaviour, bindings: new Map() }, configurations, []);
-    const nameOf = ({ behaviour: root }: Closure, index: number): string =>
-      `${name}.${root.kind === "call" ? root.name : index + 1}`;
-    return branches.map((closure, index) => ({ name: branches.length > 1 ? nameOf(closure, index) : name, closure }));
-  });
   const declared = (...kinds: string[]): string[] =>
     declarations.flatMap((each) => ("name" in each && kinds.includes(each.kind) ? [each.name] : []));
   const events = new Set(["i", ...declared("event")]);
-  const buffered = new Map(declared("channel", "flow").map((name): [string, Expression[]] => [name, [NOTHING]]));
+  const queues = new Set(declared("channel", "flow"));
+  const buffered = new Map(Array.from(queues, (name): [string, Expression[]] => [name, [NOTHING]]));
+  const variables: CData["variables"] = new Map();
   const semantics: Semantics = {
     configurations,
     durationOf: (name, isAction) =>
       events.has(name) ? undefined : (durations.get(name) ?? (isAction ? (durations.get("*") ?? UNKNOWN) : undefined)),
-    valuesOn: (channel) => buffered.get(channel),
+    valuesOn: (channel, variable) => buffered.get(channel) ?? variables.get(variable),
   };
-  const explore = (): DataAutomaton[] => roots.map(({ name, closure }) => automatonOf(name, closure, semantics));
+  const sidesOf = ({ name, behaviour }: Locality): DataAutomaton[] => {
+    const sides = independentBranches({ behaviour, bindings: new Map() }, configurations, []);
+    const nameOf = ({ behaviour: root }: Closure, index: number): string =>
+      `${name}.${root.kind === "call" ? root.name : index + 1}`;
+    return sides.map((side, index) => automatonOf(sides.length > 1 ? nameOf(side, index) : name, side, semantics));
+  };
 
-  let automata = explore();
-  for (const [channel, { senders, receivers }] of usersOf(automata)) {
+  let sides = localities.map(sidesOf);
+  for (const [channel, { senders, receivers }] of usersOf(sides.flat())) {
     const linksTwo = [...senders].some((sender) => [...receivers].some((receiver) => receiver !== sender));
     const isPrivate = !gates.includes(channel) && senders.size > 0 && receivers.size > 0;
     if (!buffered.has(channel) && (environment === "closed" || linksTwo || isPrivate)) buffered.set(channel, []);
   }
+  const receivesValues = partsIn(sides.flat()).some((part) => "variable" in part && part.variable);
   // What can be received depends on what can be sent, and the other way round.
-  const receivesValues = automata.some(({ transitions }) =>
-    transitions.some(({ move }) => move.parts.some((part) => "variable" in part && part.variable)),
+  const followValues = (): void => {
+    for (const [channel, values] of buffered) values.length = Number(queues.has(channel));
+    let grew;
+    do {
+      if (receivesValues) sides = localities.map(sidesOf);
+      grew = addSentValues(sides.flat(), buffered);
+    } while (grew && receivesValues);
+  };
+  followValues();
+
+  const bound = new Set([...declared("clock", "var"), ...buffered.keys()]);
+  const isBound = (name: string): boolean => bound.has(name) || isOwnClock(name);
+  for (const each of declarations) if (each.kind === "var") variables.set(each.name, each.values.map(asValue));
+  for (const [name, values] of unboundVariables(conditionsIn(sides.flat()), isBound, notes))
+    variables.set(name, values);
+  // So far a name has stood for a value from the environment, which the next one would overwrite.
+  if (receivesValues && variables.size > 0) followValues();
+
+  const automata = localities.flatMap(({ name, behaviour }, index) =>
+    sides[index].length === 1 || sides[index].every(exitsFreely)
+      ? sides[index]
+      : automatonOf(name, { behaviour, bindings: new Map() }, semantics),
   );
-  addSentValues(automata, buffered);
-  for (let again = receivesValues; again; again = addSentValues(automata, buffered)) automata = explore();
-  return { automata, buffered };
+  return { automata, buffered, variables };
 }
 
-// The sides of an outermost "|||" share nothing but channels, so each can be an automaton of its own.
+function asValue(term: Expression): Expression {
+  return term.kind === "name" ? { ...term, kind: "label" } : term;
+}
+
+function partsIn(automata: DataAutomaton[]): Move["parts"] {
+  return automata.flatMap(({ transitions }) => transitions.flatMap(({ move }) => move.parts));
+}
+
+// A guard counts even if no move follows it, since its case is then a deadlock.
+function conditionsIn(automata: DataAutomaton[]): Expression[] {
+  const parts = automata.flatMap(({ configurations }) => configurations.flatMap(everyPart));
+  return [
+    ...parts.flatMap((part) => (part.kind === "guard" ? [part.test] : [])),
+    ...automata.flatMap(({ transitions }) => transitions.flatMap(({ move }) => move.tests)),
+  ];
+}
+
+// The sides of "|||" exit together. One may go first only if that takes no choice away, and nothing could stop it later.
+function exitsFreely({ transitions }: DataAutomaton): boolean {
+  const exiting = new Set(transitions.filter(({ move }) => move.kind === "exit").map(({ from }) => from));
+  return transitions.every(({ from, move }) => !exiting.has(from) || (move.kind === "exit" && move.tests.length === 0));
+}
+
+// The sides of an outermost "|||" share nothing but channels and their exit, so each can be an automaton of its own.
 function independentBranches(closure: Closure, configurations: Configurations, entered: string[]): Closure[] {
   const { behaviour, bindings } = closure;
   if (behaviour.kind === "parallel" && behaviour.gates.length === 0) {
@@ -120,7 +174,7 @@ function usersOf(
 // Returns whether any was new.
 function addSentValues(automata: DataAutomaton[], buffered: CData["buffered"]): boolean {
   let grew = false;
-  for (const part of automata.flatMap(({ transitions }) => transitions.flatMap(({ move }) => move.parts))) {
+  for (const part of partsIn(automata)) {
     const values = part.kind === "send" && buffered.get(part.name);
     const sent = part.value ?? NOTHING;
     if (!values || values.some((value) => termKey(value) === termKey(sent))) continue;

@@ -4,10 +4,8 @@ import { binary, type Expression, int, rewrite, variable } from "../../base/expr
 import { quoted } from "../../base/wording.js";
 import { addClock, addCounter, assign, hasValue, type Network, type Statement } from "../../engines/timed/network.js";
 import { type CData, NOTHING } from "./cdata.js";
-import { everyPart, isOwnClock, termKey } from "./configurations.js";
-import type { Notes } from "./readings.js";
+import { termKey } from "./configurations.js";
 import type { Specification } from "./syntax.js";
-import { unboundVariables } from "./unbound.js";
 
 /** A queue: its length, and a slot for each message if their values matter. */
 export interface Channel {
@@ -29,13 +27,12 @@ export class Data {
     { declarations }: Specification,
     cdata: CData,
     private readonly capacity: number,
-    notes: Notes,
   ) {
     const moves = cdata.automata.flatMap(({ transitions }) => transitions.map(({ move }) => move));
     for (const declaration of declarations) {
       if (declaration.kind === "clock") this.names.set(declaration.name, addClock(network, declaration.name));
-      if (declaration.kind === "var") this.addVariable(declaration.name, declaration.values);
     }
+    for (const [name, values] of cdata.variables) this.addVariable(name, values);
     const read = new Set(
       moves.flatMap(({ parts }) =>
         parts.flatMap(({ kind, name, value }) => (kind === "receive" && value ? [name] : [])),
@@ -45,14 +42,6 @@ export class Data {
     const most = moves.reduce((longest, { parts }) => Math.max(longest, parts.length), 1);
     for (const [name, values] of cdata.buffered)
       this.addChannel(name, read.has(name) ? values : [], initial.get(name) ?? 0, most);
-    // A guard counts even if no move follows it, since its case is then a deadlock.
-    const parts = cdata.automata.flatMap(({ configurations }) => configurations.flatMap(everyPart));
-    const tests = [
-      ...parts.flatMap((part) => (part.kind === "guard" ? [part.test] : [])),
-      ...moves.flatMap((move) => move.tests),
-    ];
-    const isBound = (name: string): boolean => this.names.has(name) || isOwnClock(name);
-    for (const [name, values] of unboundVariables(tests, isBound, notes)) this.addVariable(name, values);
   }
 
   /** A condition or term over the network's variables. `local` gives the clocks of an automaton. */

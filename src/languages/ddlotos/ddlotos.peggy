@@ -110,7 +110,8 @@ Time "a number" = digits:$([0-9]|1..15| ("." [0-9]+)?) { return Number(digits); 
 Id "a name" = !Keyword @Identifier
 Keyword = ("endproc"i / "endspec"i / "process"i / "where"i / "behavio"i "u"i? "r"i / "stop"i / "exit"i / "hide"i / "in"i) !IdentifierPart
 
-Plain = Binary
+Expression = Implication
+WideNot = Not
 Equals = "==" / "="
 Operand = "(" _ @Expression _ ")" / !Word @Term
 

@@ -1,8 +1,8 @@
 // Lowers C-DATA to a network of timed automata: a deadline becomes an invariant, or a condition under which no time passes.
 import { InputError } from "../../base/errors.js";
-import { allOf, anyOf, binary, type Expression, int, not, rewrite, variable } from "../../base/expression.js";
+import { allOf, anyOf, binary, bool, type Expression, int, not, variable } from "../../base/expression.js";
 import { quoted } from "../../base/wording.js";
-import { readsClock } from "../../engines/timed/clauses.js";
+import { readsClock, replaceClockTests, ZERO } from "../../engines/timed/clauses.js";
 import { addClock, addCounter, assign, type Edge, hasValue, type Statement } from "../../engines/timed/network.js";
 import type { DataAutomaton } from "./cdata.js";
 import { type Configuration, everyPart, isOwnClock, needsClock, termKey } from "./configurations.js";
@@ -18,6 +18,8 @@ export interface Lowering {
   data: Data;
   isEager: boolean;
   tell?: Telling;
+  /** No step with a deadline becomes possible only after that has passed. */
+  isPunctual: boolean;
   notes: Notes;
   /** Receives the move behind each edge. */
   moves: Map<Edge, Move>;
@@ -85,9 +87,10 @@ export class AutomatonLowering {
     const buffered = receives.filter(({ name }) => channels.has(name));
     const isUrgent =
       move.windows.length === 0 && buffered.length === receives.length && (move.hidden || this.lowering.isEager);
+    const isOverdue = this.mayBeOverdue(move);
     const tests = move.tests.map((test) => this.data.lower(test, (clock) => this.clock(clock)));
     const enabling = [
-      ...(isUrgent ? tests.map((test) => this.withFirstMoment(test)) : tests),
+      ...(isUrgent || isOverdue ? tests.map((test) => this.withFirstMoment(test)) : tests),
       ...buffered.flatMap(({ name, value }) => [
         binary(">=", variable(this.channel(name).length), int(buffered.filter((other) => other.name === name).length)),
         ...(value ? this.data.holdsFirst(this.channel(name), value) : []),
@@ -95,14 +98,30 @@ export class AutomatonLowering {
     ];
     if (isUrgent) urgencies.push(allOf(enabling));
     const discrete = enabling.filter((test) => !readsClock(test, network.variables));
+    const due: Expression[] = [];
     for (const { span, since } of move.windows.filter((window) => needsClock(window.span))) {
       const clock = variable(this.clock(since!));
-      const inTime = binary("<=", clock, int(span.most));
-      if (span.most < Infinity)
-        invariants.push(discrete.length > 0 ? binary("||", not(allOf(discrete)), inTime) : inTime);
       if (span.least > 0) enabling.push(binary(">=", clock, int(span.least)));
+      if (span.most === Infinity) continue;
+      const inTime = binary("<=", clock, int(span.most));
+      if (isOverdue) due.push(binary(">=", clock, int(span.most)));
+      else invariants.push(discrete.length > 0 ? binary("||", not(allOf(discrete)), inTime) : inTime);
     }
+    if (due.length > 0) urgencies.push(allOf([...enabling, anyOf(due)]));
     return allOf(enabling);
+  }
+
+  // Whether a step may become possible after its deadline. It then happens at once, where an invariant would forbid
+  // the very step that makes it possible.
+  private mayBeOverdue(move: Move): boolean {
+    const { kind, windows, tests, isJoint } = move;
+    const deadlines = windows.filter(({ span }) => span.most < Infinity);
+    if (this.lowering.isPunctual || kind !== "start" || deadlines.length === 0) return false;
+    const awaited = partsOfKind(move, "receive").filter(({ name }) => this.data.channels.has(name));
+    const isAlwaysOffered = this.source.configurations.length === 1;
+    const isOnTime = ({ since }: Move["windows"][number]): boolean =>
+      (isOwnClock(since!) || isAlwaysOffered) && awaited.every(({ name }) => name === since);
+    return isJoint === true || tests.length > 0 || !deadlines.every(isOnTime);
   }
 
   private stepNumber({ step }: Move): number {
@@ -135,9 +154,11 @@ export class AutomatonLowering {
       ...partsOfKind(move, "receive")
         .filter(isBuffered)
         .flatMap(({ name }) => this.data.receive(this.channel(name))),
-      ...partsOfKind(move, "copy").map(({ name, to }) =>
-        assign(lengthOf(to), binary("+", variable(lengthOf(to)), variable(lengthOf(name)))),
-      ),
+      ...partsOfKind(move, "copy").map(({ name, to }) => {
+        if (this.channel(to).values.length > 0)
+          throw new InputError(`'copy' carries no values, which ${quoted(to)} needs`, move.step?.at);
+        return assign(lengthOf(to), binary("+", variable(lengthOf(to)), variable(lengthOf(name))));
+      }),
       ...partsOfKind(move, "clear").flatMap(({ name }) =>
         [lengthOf(name), ...this.channel(name).slots].map((each) => assign(each, int(0))),
       ),
@@ -160,21 +181,33 @@ export class AutomatonLowering {
       (part) => part.kind === "receive" && !channels.has(part.name) && names.has(part.variable ?? ""),
     );
     if (receive?.kind !== "receive") return [[]];
-    if (step?.test) throw new InputError("test a value from the environment in a guard after the receive", step.at);
     const index = names.get(receive.variable!)!;
+    if (network.variables[index].kind !== "state" || channels.has(receive.variable!))
+      throw new InputError(`${quoted(receive.variable!)} cannot hold a value that is received`, step?.at);
+    if (receive.value) return [[assign(index, this.data.lower(receive.value))]];
     return network.variables[index].initial.map((value) => [assign(index, int(value))]);
   }
 
+  // Opens each bound that time makes true only just after some moment.
   private withFirstMoment(test: Expression): Expression {
-    return rewrite(test, (node) => {
-      if (node.kind !== "binary" || (node.operator !== ">" && node.operator !== "<")) return undefined;
-      if (!readsClock(node.operands[node.operator === ">" ? 0 : 1], this.data.network.variables)) return node;
-      this.lowering.notes.add(
-        "a step that happens at once needs a first moment, so this strict bound on a clock includes its limit",
-        node.at,
-      );
-      return { ...node, operator: `${node.operator}=` };
-    });
+    const opened = (node: Expression, holds: boolean): Expression => {
+      if (node.kind === "unary" && node.operator === "!") return not(opened(node.operands[0], !holds));
+      if (node.kind === "binary" && (node.operator === "&&" || node.operator === "||"))
+        return binary(node.operator, opened(node.operands[0], holds), opened(node.operands[1], holds));
+      return replaceClockTests(node, this.data.network.variables, ({ left, right, comparison, bound }) => {
+        if (right !== ZERO) return binary(comparison, binary("-", variable(left), variable(right)), bound);
+        if (!(holds ? [">", "!="] : ["<=", "=="]).includes(comparison))
+          return binary(comparison, variable(left), bound);
+        this.lowering.notes.add(
+          "a step that happens at once needs a first moment, so this strict bound on a clock includes its limit",
+          node.at,
+        );
+        return comparison === ">" || comparison === "<="
+          ? binary(holds ? ">=" : "<", variable(left), bound)
+          : bool(holds);
+      });
+    };
+    return opened(test, true);
   }
 }
 

@@ -25,6 +25,8 @@ export interface Move {
   tests: Expression[];
   /** The times within which it must happen, each on a clock or on the age of a channel's message. */
   windows: { span: Span; since?: string }[];
+  /** Two sides meet in it. */
+  isJoint?: boolean;
   /** The step that it starts. */
   step?: Step;
   target: Configuration;
@@ -35,8 +37,8 @@ export interface Semantics {
   configurations: Configurations;
   /** Of an action or a communication. Absent for what takes no time. */
   durationOf(name: string, isAction: boolean): Span | undefined;
-  /** The terms that a channel may hold. Absent if the environment sends on it. */
-  valuesOn(channel: string): Expression[] | undefined;
+  /** The terms that a receive may bind its variable to. Absent if they are not known, and the name stands for them. */
+  valuesOn(channel: string, variable: string): Expression[] | undefined;
 }
 
 export function movesOf(node: Configuration, semantics: Semantics): Move[] {
@@ -117,6 +119,7 @@ function inParallel(
       .filter((right) => matches(left, right))
       .map((right): Move => ({
         ...left,
+        isJoint: true,
         parts: [...left.parts, ...right.parts],
         tests: [...left.tests, ...right.tests],
         windows: [...left.windows, ...right.windows],
@@ -179,7 +182,7 @@ function receptions(
   if (binding.length > 1) throw new InputError("a step can receive only one value", step.at);
   const [receive] = binding;
   if (receive?.kind !== "receive") return [{ parts, bindings }];
-  const values = semantics.valuesOn(receive.name);
+  const values = semantics.valuesOn(receive.name, receive.variable!);
   if (!values) return [{ parts, bindings: new Map([...bindings].filter(([name]) => name !== receive.variable)) }];
   return values.map((value) => ({
     parts: parts.map((part) => (part === receive ? { ...part, value } : part)),

@@ -8,8 +8,13 @@ export interface Specification {
   name: string;
   gates: string[];
   declarations: Declaration[];
-  localities: { name: string; behaviour: Behaviour }[];
+  localities: Locality[];
   processes: Process[];
+}
+
+export interface Locality {
+  name: string;
+  behaviour: Behaviour;
 }
 
 export type Assumptions = Pick<TimedOptions, "urgency" | "environment" | "ends">;

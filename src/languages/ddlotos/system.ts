@@ -58,11 +58,12 @@ export class SpecificationSystem implements TimedSystem {
     const settings = settingsOf(specification, options);
     const { urgency, ends, capacity, unit, durations } = settings;
     const cdata = generate(specification, settings, notes);
-    const data = new Data(this.network, specification, cdata, capacity, notes);
+    const data = new Data(this.network, specification, cdata, capacity);
     this.lowering = {
       data,
       isEager: urgency === "eager",
       tell: translation?.tell,
+      isPunctual: translation !== undefined,
       notes,
       moves: new Map(),
       places: new Map(),

@@ -1,5 +1,6 @@
-// Expressions with the operators of C and UPPAAL's words for them, from loosest to tightest. A grammar that includes
-// these rules defines Plain, an expression without words such as "and"; Equals; and Operand, what an operator applies to.
+// Expressions with the operators of C and UPPAAL's words for them, from loosest to tightest. A word binds as its sign
+// does. A grammar that includes these rules defines Expression; Equals; Operand, what an operator applies to; and
+// WideNot, a negation that takes a whole comparison.
 
 {{
   const SPELLINGS = { and: "&&", or: "||", "=": "==", "/": "div" };
@@ -16,7 +17,7 @@
     return { kind: "binary", operator: SPELLINGS[operator] ?? operator, operands: [left, right], at: left.at };
   }
 
-  // Groups operands by the levels of the operators between them. The words come here one level at a time.
+  // Groups operands by the levels of the operators between them.
   function chain(head, tail) {
     if (tail.length > LONGEST_CHAIN) throw new RangeError();
     let next = 0;
@@ -37,28 +38,28 @@
   }
 }}
 
-Expression
-  = premise:WordOr consequence:(_ "imply" !IdentifierPart _ @Expression)? {
-      return consequence ? operation(negation(premise), "||", consequence) : premise;
-    }
-
-WordOr = head:WordAnd tail:(_ @"or" !IdentifierPart _ @WordAnd)* { return chain(head, tail); }
-WordAnd = head:WordNot tail:(_ @"and" !IdentifierPart _ @WordNot)* { return chain(head, tail); }
-WordNot = Negation / Plain
-Negation = "not" !IdentifierPart _ operand:WordNot { return negation(operand); }
-
 Conditional
-  = test:Binary branches:(_ "?" _ @Expression _ ":" _ @Plain)? {
+  = test:Implication branches:(_ "?" _ @Expression _ ":" _ @Expression)? {
       return branches ? { kind: "conditional", operands: [test, ...branches], at: test.at } : test;
     }
 
-Binary = head:Unary tail:(_ @Operator _ @(Negation / Unary))* { return chain(head, tail); }
+Implication
+  = operands:Logic|1..100, _ "imply" !IdentifierPart _| {
+      return operands.reduce((premise, consequence) => operation(negation(premise), "||", consequence));
+    }
+
+Logic = head:Negated tail:(_ @Connective _ @Negated)* { return chain(head, tail); }
+Connective "an operator" = "||" / "&&" / word:("or" / "and") !IdentifierPart { return SPELLINGS[word]; }
+Negated = WideNot _ operand:Negated { return negation(operand); } / Binary
+
+Binary = head:Unary tail:(_ @Operator _ @Unary)* { return chain(head, tail); }
 
 Operator "an operator"
-  = "||" / "&&" / "!=" / Equals / "<=" / ">=" / @$("<?" / ">?" / "<<" / ">>" / [<>|^&*/%] / "+" !"+" / "-" !"-") !"="
+  = "!=" / Equals / "<=" / ">=" / @$("<?" / ">?" / "<<" / ">>" / [<>^*/%] / "|" !"|" / "&" !"&" / "+" !"+" / "-" !"-") !"="
 
 Unary
   = !"--" operator:[!~-] _ operand:Unary { return { kind: "unary", operator, operands: [operand], at: at(location()) }; }
+  / Not _ operand:Unary { return negation(operand); }
   / Quantifier
   / Operand
 
@@ -78,8 +79,11 @@ Postfix
       return suffixes.reduce((object, { operands, ...node }) => ({ ...node, operands: [object, ...operands], at: head.at }), head);
     }
 
+// A call of a member, as in "P.f(1)", is named ".f", and its owner is its first operand.
 Suffix
-  = "." name:Identifier { return { kind: "member", name, operands: [] }; }
+  = "." name:Identifier operands:(_ @Arguments)? {
+      return operands ? { kind: "call", name: `.${name}`, operands } : { kind: "member", name, operands: [] };
+    }
   / _ "[" _ index:Expression _ "]" { return { kind: "index", operands: [index] }; }
 
 Primary
@@ -87,9 +91,12 @@ Primary
   / value:("true" / "false") !IdentifierPart { return { kind: "literal", type: "bool", value: Number(value === "true") }; }
   / value:Integer { return { kind: "literal", type: "int", value, at: at(location()) }; }
   / name:Quoted { return { kind: "label", name, at: at(location()) }; }
-  / name:Name operands:(_ "(" _ @Expression|.., _ "," _| _ ")")? { return operands ? { ...name, kind: "call", operands } : name; }
+  / name:Name operands:(_ @Arguments)? { return operands ? { ...name, kind: "call", operands } : name; }
+
+Arguments = "(" _ @Expression|.., _ "," _| _ ")"
 
 Name = !Word name:Identifier { return { kind: "name", name, at: at(location()) }; }
+Not = "not" !IdentifierPart
 Word = ("not" / "and" / "or" / "imply") !IdentifierPart
 
 Integer "a number"

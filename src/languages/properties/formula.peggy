@@ -16,7 +16,7 @@ LeadsTo
 
 // What leads-to abbreviates.
 Response
-  = "A" _ "[" _ "]" _ "(" _ premise:WordOr _ "imply" _ "A" _ "<>" _ bound:Bound? _ consequence:Expression _ ")" {
+  = "A" _ "[" _ "]" _ "(" _ premise:Logic _ "imply" _ "A" _ "<>" _ bound:Bound? _ consequence:Expression _ ")" {
       return { kind: "query", operator: "A", operands: [{ kind: "temporal", operator: "-->", ...bound, operands: [premise, consequence] }] };
     }
 
@@ -28,7 +28,8 @@ Extreme
 Bound
   = "[" _ comparison:("<=" / "<") _ to:Binary _ "]" { return { bound: { to, openTo: comparison === "<" } }; }
 
-Plain = Conditional
+Expression = Conditional
+WideNot = Not
 Equals = "==" / "="
 Operand = Time / Postfix
 

@@ -181,7 +181,8 @@ class Reader {
     if (new Set(parties.map(({ automaton }) => automaton)).size < parties.length) {
       throw new InputError("a process can take part in a synchronisation only once", at);
     }
-    this.network.synchronisations.push(parties);
+    // TChecker updates in the order in which the processes are declared.
+    this.network.synchronisations.push(parties.sort((left, right) => left.automaton - right.automaton));
   }
 
   private condition({ attributes }: Declaration, key: string): Expression | undefined {

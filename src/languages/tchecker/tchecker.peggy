@@ -1,6 +1,19 @@
 // The attributes of a TChecker file that hold expressions and statements.
 // @include ../properties/expression.rules.peggy
 
+{
+  const isLess = ({ kind, operator }) => kind === "binary" && (operator === "<" || operator === "<=");
+
+  // "1 <= x < 3" is two comparisons.
+  function withRanges(node) {
+    if (isLess(node) && isLess(node.operands[0])) {
+      const [lower, upper] = node.operands;
+      return operation(lower, "&&", operation(lower.operands[1], node.operator, upper));
+    }
+    return ["&&", "||", "!"].includes(node.operator) ? { ...node, operands: node.operands.map(withRanges) } : node;
+  }
+}
+
 // @start
 Condition = _ @Expression _
 
@@ -25,7 +38,8 @@ Statement
       return { kind: "do", expression: { kind: "assignment", operands: [target, value], at: target.at } };
     }
 
-Plain = Binary
+Expression = condition:Logic { return withRanges(condition); }
+WideNot = "!"
 Equals = "=="
 
 Operand

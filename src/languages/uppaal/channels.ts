@@ -1,7 +1,7 @@
 // Lowers UPPAAL's channels to synchronisations, and their urgency to conditions on locations.
 import { InputError } from "../../base/errors.js";
 import { allOf, anyOf, binary, bool, type Expression, int } from "../../base/expression.js";
-import { rangeOf, readsClock } from "../../engines/timed/clauses.js";
+import { offsetsOf, readsClock } from "../../engines/timed/clauses.js";
 import { type Edge, hasValue, type Network } from "../../engines/timed/network.js";
 import type { Place, Scalar } from "../automata/types.js";
 
@@ -21,11 +21,10 @@ export class Channels {
     if (type.urgent && edge.guard && readsClock(edge.guard, variables)) {
       throw new InputError("an edge on an urgent channel cannot test a clock", edge.guard.at);
     }
-    const [least, most] = offset ? rangeOf(offset, variables) : [0, 0];
-    return Array.from({ length: most - least + 1 }, (_, index) => {
-      const picked = first + least + index;
+    return (offset ? offsetsOf(offset, variables) : [0]).map((distance) => {
+      const picked = first + distance;
       this.used.set(picked, type);
-      const guard = offset ? allOf([edge.guard ?? bool(true), binary("==", offset, int(least + index))]) : edge.guard;
+      const guard = offset ? allOf([edge.guard ?? bool(true), binary("==", offset, int(distance))]) : edge.guard;
       return { ...edge, guard, event: eventOf(picked, sends), action: variables[picked].name + (sends ? "!" : "?") };
     });
   }

@@ -20,7 +20,10 @@ export const read: NotationModule["read"] = async (source) => {
   const queries = (root.child("queries")?.childrenNamed("query") ?? [])
     .map((query) => ({ formula: propertyLines(query.child("formula")?.text ?? "").join(" "), at: query.at }))
     .filter(({ formula }) => formula !== "");
-  const usual = queries.map(({ formula }) => formula).filter((formula) => !STATISTICAL_OR_GAME.test(formula));
+  const usual = queries
+    .map(({ formula }) => formula)
+    .filter((formula) => !STATISTICAL_OR_GAME.test(formula))
+    .flatMap(oneForEachTerm);
   const warnings = queries
     .filter(({ formula }) => STATISTICAL_OR_GAME.test(formula))
     .map(({ formula, at }) => ({ message: `left out the statistical or game query ${quoted(formula)}`, ...at }));
@@ -29,5 +32,18 @@ export const read: NotationModule["read"] = async (source) => {
     { warnings },
   );
 };
+
+// "sup: x, y" asks for two values. A comma within brackets separates no terms.
+function oneForEachTerm(formula: string): string[] {
+  const [, head, terms] = /^((?:sup|inf)\s*(?:\{[^}]*\})?\s*:)(.*)$/.exec(formula) ?? [];
+  const each = [""];
+  let depth = 0;
+  for (const sign of terms ?? "") {
+    depth += Number("([".includes(sign)) - Number(")]".includes(sign));
+    if (sign === "," && depth === 0) each.push("");
+    else each[each.length - 1] += sign;
+  }
+  return each.length > 1 ? each.map((term) => `${head} ${term.trim()}`) : [formula];
+}
 
 export const write: NotationModule["write"] = async (...all) => (await import("./write.js")).writeUppaal(...all);

@@ -12,6 +12,7 @@ import type { Parameter } from "../automata/syntax.js";
 import type { XmlElement } from "../xml/read.js";
 import { Channels } from "./channels.js";
 import {
+  builtInDeclarations,
   type Declaration,
   declarationsIn,
   type Instance,
@@ -35,7 +36,8 @@ class SystemBuilder {
   private readonly network = emptyNetwork();
   private readonly binder = new ProgramBinder(this.network);
   private readonly channels = new Channels(this.network);
-  private readonly global = new Scope();
+  private readonly builtIn = new Scope();
+  private readonly global = new Scope(this.builtIn);
   /** What formulas see: the processes, above the global names. */
   private readonly processes = new Scope(this.global);
   private readonly makers = new Map<string, Template | Instance>();
@@ -48,6 +50,7 @@ class SystemBuilder {
   }
 
   build(declarations: Declaration[]): TimedSystem {
+    for (const declaration of builtInDeclarations()) this.declare(declaration, this.builtIn);
     for (const declaration of declarations) this.declare(declaration, this.global);
     this.channels.connect();
     return systemOf(this.network, this.processes, this.labels);
@@ -163,6 +166,7 @@ class SystemBuilder {
       selections.forEach(({ name, range }, index) =>
         scope.define(name, { kind: "value", value: int(values[index]) }, range.at),
       );
+      if (transition.weight && this.binder.constant(transition.weight, { scope }) <= 0) continue;
       const guard = transition.guard && this.binder.expression(transition.guard, { scope });
       if (guard?.kind === "literal" && guard.value === 0) continue;
       const edge = {

@@ -1,7 +1,7 @@
 // Reads the templates of an UPPAAL file, with their labels parsed.
 import { parse } from "#parsers/uppaal";
 import { InputError } from "../../base/errors.js";
-import type { Expression } from "../../base/expression.js";
+import { type Expression, int } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
 import { quoted } from "../../base/wording.js";
 import { parseFragment } from "../automata/fragments.js";
@@ -55,6 +55,19 @@ export interface Transition {
   guard?: Expression;
   synchronisation?: { channel: Expression; sends: boolean };
   update: StatementSyntax[];
+  /** Of a branch. */
+  weight?: Expression;
+}
+
+/** What UPPAAL declares before every model. */
+export function builtInDeclarations(): Declaration[] {
+  const text = `
+    const int INT8_MIN = -128, INT8_MAX = 127, UINT8_MAX = 255, INT16_MIN = -32768, INT16_MAX = 32767;
+    const int UINT16_MAX = 65535, INT32_MAX = 2147483647, INT32_MIN = -INT32_MAX - 1;
+    typedef int[INT8_MIN, INT8_MAX] int8_t; typedef int[0, UINT8_MAX] uint8_t;
+    typedef int[INT16_MIN, INT16_MAX] int16_t; typedef int[0, UINT16_MAX] uint16_t;
+    typedef int[INT32_MIN, INT32_MAX] int32_t;`;
+  return parseFragment(parse, text, "Declarations", {});
 }
 
 export function declarationsIn(element: XmlElement | undefined): Declaration[] {
@@ -98,29 +111,29 @@ export function readTemplate(element: XmlElement): Template {
       guard: parsed(onlyLabelOf(path, "guard"), "Condition"),
       synchronisation: parsed(onlyLabelOf(path, "synchronisation"), "Synchronisation"),
       update: path.flatMap((part) => parsed<StatementSyntax[]>(labelOf(part, "assignment"), "Updates") ?? []),
+      weight: path[1] && weightOf(path[1]),
     })),
   };
 }
 
-// A transition into a branch point goes on, in the same step, along any branch whose weight is not zero.
+// A transition into a branch point goes on, in the same step, along any of its branches.
 function pathsOf(template: XmlElement): XmlElement[][] {
   const branchPoints = new Set(template.childrenNamed("branchpoint").map((point) => point.required("id")));
   const transitions = template.childrenNamed("transition");
   const end = (transition: XmlElement, name: string): string => childOf(transition, name).required("ref");
-  const isPossible = (branch: XmlElement): boolean => {
-    const weight = Number(labelOf(branch, "probability")?.text.trim() || 1);
-    if (Number.isNaN(weight)) throw new InputError("the weight of a branch must be a number", branch.at);
-    return weight > 0;
-  };
   return transitions
     .filter((transition) => !branchPoints.has(end(transition, "source")))
     .flatMap((first) => {
       const point = end(first, "target");
       if (!branchPoints.has(point)) return [[first]];
-      return transitions
-        .filter((branch) => end(branch, "source") === point && isPossible(branch))
-        .map((branch) => [first, branch]);
+      return transitions.filter((branch) => end(branch, "source") === point).map((branch) => [first, branch]);
     });
+}
+
+function weightOf(branch: XmlElement): Expression | undefined {
+  const label = labelOf(branch, "probability");
+  const fraction = Number(label?.text.trim() || NaN);
+  return Number.isNaN(fraction) ? parsed(label, "Condition") : int(Math.sign(fraction));
 }
 
 function childOf(element: XmlElement, name: string): XmlElement {

@@ -8,7 +8,7 @@
 }
 
 // @start
-Declarations = _ declarations:(@(System / Instance / Declaration) _)* { return declarations.flat(); }
+Declarations = _ declarations:(@(System / Display / Instance / Declaration) _)* { return declarations.flat(); }
 
 // @start
 Parameters = _ @Parameter|.., _ "," _| _
@@ -29,6 +29,9 @@ System
   = "system" !IdentifierPart _ processes:Name|1.., _ ("," / "<" { refuse("priorities"); }) _| _ ";" {
       return { kind: "system", processes };
     }
+
+// Gantt charts and progress measures change no verdict.
+Display = ("gantt" / "progress") _ "{" (_ [^}])* _ "}" ";"? { return []; }
 
 Instance
   = name:Identifier _ parameters:("(" _ @Parameters _ ")")? _ ("=" / ":=") _ template:Name _ "(" _ operands:Expression|.., _ "," _| _ ")" _ ";" {
@@ -93,14 +96,16 @@ Statement
 
 Effects = expressions:Expression|.., _ "," _| { return expressions.map((expression) => ({ kind: "do", expression })); }
 
-Plain
-  = target:Conditional assigned:(_ @(":=" / $(("<<" / ">>" / [-+*/%|&^])? "=")) _ @WordNot)? {
+Expression
+  = target:Conditional assigned:(_ @(":=" / $(("<<" / ">>" / [-+*/%|&^])? "=")) _ @Expression)? {
       if (!assigned) return target;
       const sign = assigned[0].replace(/:?=/, "");
       return { kind: "assignment", operator: SPELLINGS[sign] ?? (sign || undefined), operands: [target, assigned[1]], at: target.at };
     }
 
 Equals = "=="
+// Nothing: here "not" binds as tightly as "!".
+WideNot = &{ return false; } .
 
 Operand
   = sign:("++" / "--") _ target:Postfix { return step(sign, target, false); }
@@ -108,4 +113,4 @@ Operand
   / [0-9]+ "." [0-9] { refuse("doubles"); }
   / target:Postfix sign:(_ @("++" / "--") / "'" { refuse("stopwatches"); })? { return sign ? step(sign, target, true) : target; }
 
-_ "white space" = ([ \t\n]+ / "//" [^\n]* / "/*" (!"*/" .)* "*/")*
+_ "white space" = ([ \t\n]+ / "\\" [ \t]* "\n" / "//" [^\n]* / "/*" (!"*/" .)* "*/")*
