@@ -66,3 +66,10 @@ test("the memory limit holds for all threads together", async () => {
     "limit of 14 MB",
   );
 });
+
+test.each(SETTINGS)("a wide space with a long, narrow end is counted under %o", async (settings) => {
+  const net = switches(`last: ${numbers.map((n) => `b${n}`).join(" ")} -> late`, "count: late stock -> late");
+  net.initial[net.places.findIndex(({ id }) => id === "stock")] = 20_000;
+  const { found } = await measure(net, "explicit", [], testContext(settings));
+  expect(found).toMatchObject({ states: 2n ** 20n + 20_001n });
+});

@@ -28,6 +28,8 @@ const knownSets = new WeakMap<Net, number[][]>();
 export class Search {
   /** Set once the net is proved unbounded. */
   pump?: Pump;
+  /** Set once more threads have turned out not to pay. */
+  keepsToOneThread = false;
   private packing?: Packing;
   /** The marking at which the last slice overflowed. What it found until then is read before the search starts over. */
   private overflow?: Marking;
@@ -77,6 +79,12 @@ export class Search {
   async widen(marking: Marking, late: boolean): Promise<void> {
     this.overflow = undefined;
     this.openPacking().widen(fullestSuccessors(this.net, marking), late);
+    await this.startOver();
+  }
+
+  /** Starts over, never to be shared among threads again. */
+  async goOnAlone(): Promise<void> {
+    this.keepsToOneThread = true;
     await this.startOver();
   }
 

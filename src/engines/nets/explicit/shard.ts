@@ -5,6 +5,9 @@ import { Exchange, type ExchangeData, Seal } from "./exchange.js";
 import { Explorer, type Plan } from "./explorer.js";
 import { Layout, type LayoutData } from "./layout.js";
 
+/** A nap lasts much longer than most waits for another shard. */
+const TRIES_BEFORE_NAP = 200;
+
 /** One thread's part of a search, as plain data. */
 export interface ShardOrder {
   net: Net;
@@ -34,6 +37,8 @@ interface Level {
 
 /** An Explorer that stores its share of the states, and trades the others' through an Exchange. It never blocks. */
 export class Shard {
+  /** How many levels it has finished. */
+  levels = 0;
   private level: Level;
   /** How much of each outbox has been sent. */
   private readonly sent: number[];
@@ -94,6 +99,7 @@ export class Shard {
 
   // A level in which no shard had a state to expand made no parcel, so every shard holds all of its states.
   private endLevel(): void {
+    this.levels++;
     if (this.level.isAnyBusy) this.level = this.beginLevel();
     else this.exchange.stop();
   }
@@ -153,7 +159,8 @@ export class Shard {
 
 /** Lets each of a thread's shards do a step, or naps if none can. */
 export function stepAll(shards: Shard[], exchange: Exchange): void {
-  if (!shards.map((shard) => shard.step()).includes(true)) exchange.nap();
+  for (let tries = 0; tries < TRIES_BEFORE_NAP; tries++) if (shards.map((shard) => shard.step()).includes(true)) return;
+  exchange.nap();
 }
 
 /** The job of a worker: it runs its shards until the search is finished or stopped. */

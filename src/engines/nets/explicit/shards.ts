@@ -7,7 +7,7 @@ import { Exchange } from "./exchange.js";
 import { PARCEL_BYTES } from "./outboxes.js";
 import type { Search } from "./search.js";
 import { Shard, type ShardOrder, type ShardReport, stepAll } from "./shard.js";
-import { shardsFor, threadsFor } from "./sharding.js";
+import { isNarrow, shardsFor, threadsFor } from "./sharding.js";
 import { upTo } from "./state-code.js";
 
 const STEPS_IN_SLICE = 16;
@@ -21,8 +21,8 @@ export interface Tally {
 }
 
 /**
- * Explores in shards, from the start, what `search` has begun. If a place overflows it gives undefined, and `search` has
- * started over with wider fields.
+ * Explores in shards, from the start, what `search` has begun. It gives undefined if `search` has had to start over: with
+ * wider fields, or on one thread.
  */
 export async function* exploreInShards(
   search: Search,
@@ -30,7 +30,7 @@ export async function* exploreInShards(
   context: Context,
 ): Slices<Tally | undefined> {
   const { budget } = context;
-  const threads = threadsFor(context);
+  const threads = threadsFor(search, context);
   const count = shardsFor(search, context);
   const { net, layout, store } = search.explorer;
   const exchange = Exchange.create(
@@ -61,19 +61,24 @@ export async function* exploreInShards(
     });
     await Shard.startAll(ownOrder, context, shards);
     const seen = (): boolean[] => wanted.map((_, flag) => exchange.isRaised(flag));
+    let goesOnAlone = false;
     while (!exchange.isOver) {
       for (let step = 0; step < STEPS_IN_SLICE && !exchange.isOver; step++) stepAll(shards, exchange);
       if (wanted.length > 0 && seen().every(Boolean)) exchange.stop();
-      yield { activity: "exploring", done: shards[0].explorer.states * count, unit: "states" };
+      const states = shards[0].explorer.states * count;
+      goesOnAlone = threads > 1 && !exchange.isOver && isNarrow(shards[0].levels, states);
+      if (goesOnAlone) exchange.stop();
+      yield { activity: "exploring", done: states, unit: "states" };
     }
     const reports = [
       ...shards.map(({ report }) => report),
       ...(await Promise.all(replies)).flatMap((reply) => reportsIn(reply, context)),
     ];
     const overflow = reports.find((report) => report.overflow)?.overflow;
-    if (!overflow) return { seen: seen(), census: reports.map(({ census }) => census).reduce(addCensus) };
+    if (!overflow && !goesOnAlone)
+      return { seen: seen(), census: reports.map(({ census }) => census).reduce(addCensus) };
     for (const { explorer } of shards) explorer.close();
-    await search.widen(overflow, true);
+    await (overflow ? search.widen(overflow, true) : search.goOnAlone());
     return undefined;
   } finally {
     exchange.stop();
