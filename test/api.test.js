@@ -3,7 +3,7 @@ import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { batch, check, convert, discover } from "soundly";
 import { expect, test } from "vitest";
-import { answers, scratchFolder, soundly } from "./support/product.js";
+import { answers, example, scratchFolder, soundly } from "./support/product.js";
 
 const PATH = "examples/claim.yawl";
 const bytes = readFileSync(PATH);
@@ -27,6 +27,8 @@ test.each([
 
 test.each([
   [/is the name of a file/, () => check(PATH)],
+  [/give it with --properties/, () => check(example("helpdesk.csl"))],
+  [/give it with --properties/, () => check(example("loan-formulas.xml"))],
   [/an input is text/, () => check()],
   [/an input is text/, () => check({ name: "a.yawl" })],
   [/must give bytes/, () => check(createReadStream(PATH, "utf8"))],

@@ -139,6 +139,8 @@ export function detectNotation({ name, head, encoding }: Source): Notation {
   if (notation) return notation;
   if (text.length < 300 && !text.includes("\n") && notationForFileName(text.replace(/\.gz$/i, "")))
     throw new InputError(`${quoted(text)} is the name of a file, where its content was expected`);
+  if (start.root === "property-set" || /\.(pctl|csl|props|q)$/i.test(name))
+    throw new InputError("this file holds properties; give it with --properties, beside its model");
   const found = start.root ? `XML with the root element <${start.root}>` : "this";
   throw new InputError(
     `${found} is no notation that soundly recognises; if it is one of ${notationNames()}, say so with --from`,
