@@ -29,6 +29,8 @@ export interface Graph extends Captioned {
   edges: GraphEdge[];
   /** What a reader must know of the picture, such as what was left out. */
   remark?: string;
+  /** What each emphasis means here, where its name does not say it. */
+  legend?: Partial<Record<Emphasis, string>>;
 }
 
 export interface GraphNode {

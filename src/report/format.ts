@@ -27,13 +27,14 @@ export function formatSeconds(seconds: number): string {
   return seconds < 1 ? `${Math.max(1, Math.round(seconds * 1000))} ms` : `${seconds.toFixed(1)} s`;
 }
 
-/** A rate says nothing about a search shorter than this. */
+/** A rate says nothing about a search shorter or smaller than this. */
 const LEAST_SECONDS_FOR_RATE = 0.05;
+const LEAST_STATES_FOR_RATE = 1000;
 
 export function formatEffort({ method, seconds, states, unit = "states", bytes }: Effort): string {
   const parts = [formatSeconds(seconds)];
   if (states !== undefined) parts.unshift(`${grouped(states)} ${unit}`);
-  if (states && seconds >= LEAST_SECONDS_FOR_RATE) {
+  if (states && states >= LEAST_STATES_FOR_RATE && seconds >= LEAST_SECONDS_FOR_RATE) {
     parts.push(`${grouped(Math.round(states / seconds))} ${unit} a second`);
     if (bytes) parts.push(`${(bytes / states).toFixed(1)} bytes a state`);
   }

@@ -42,7 +42,14 @@ export function illustrationsOf(report: Report): Illustration[] {
     .filter((figure) => figure.kind === "series")
     .map((figure) => ({ figure, picture: drawSeries(figure) }));
   const estimates = plots.length > 0 ? [] : estimatesOf(report.results).map((picture) => ({ picture }));
-  return [...timelines, ...plots, ...estimates, ...graphs];
+  const isBare = plots.length + estimates.length === 0 && graphs.every(({ figure }) => figure.nodes.length === 0);
+  return [...timelines, ...plots, ...(isBare ? exactProbabilities(report.results) : estimates), ...graphs];
+}
+
+/** What can be shown of a chain that is too large to draw. */
+function exactProbabilities(results: Result[]): Illustration[] {
+  const found = results.filter(({ property, value }) => /\b[PS]\s*=\s*\?/.test(property) && typeof value === "number");
+  return found.length > 1 && found.length <= MOST_ESTIMATES ? [{ picture: drawEstimates("Probabilities", found) }] : [];
 }
 
 /** Probabilities and other numbers are plotted apart, since one scale would not suit both. */

@@ -73,8 +73,8 @@ function axesOf({ miner, replayer, ...lists }: CompareOptions): Axes {
   return { miners: [...new Set(miners)], replayers: [...new Set(replayers)] };
 }
 
-/** The results are the answers of the cell that ranks first. */
-function present(cells: Cell[], missing: (Pair & Missing)[], axes: Axes, { properties, own }: Judge): Outcome {
+/** The results are the answers of the cell that ranks first, and the tables list the best first. */
+function present(cells: Cell[], missing: (Pair & Missing)[], given: Axes, { properties, own }: Judge): Outcome {
   const ranked = cells.toSorted(
     (left, right) => left.distance - right.distance || right.fitness - left.fitness || right.precision - left.precision,
   );
@@ -86,6 +86,10 @@ function present(cells: Cell[], missing: (Pair & Missing)[], axes: Axes, { prope
       figures: missingTable(missing),
     };
   }
+  const axes = {
+    miners: [...new Set([...ranked.map(({ miner }) => miner), ...given.miners])],
+    replayers: [...new Set([...ranked.map(({ replayer }) => replayer), ...given.replayers])],
+  };
   const through = { miner: best.miner, replayer: best.replayer };
   const results = properties.map((property, index): Result => {
     const answer = best.answers[index];
@@ -95,10 +99,10 @@ function present(cells: Cell[], missing: (Pair & Missing)[], axes: Axes, { prope
   return {
     results: properties.length > 0 ? results : [{ property: "distance", value: best.distance, details: through }],
     figures: [
+      rankingTable(ranked),
+      ...properties.flatMap((property, index) => propertyTables(property, index, own[index], axes, cells)),
       gridTable("States", axes, cells, ({ states }) => states),
       gridTable("Transitions", axes, cells, ({ transitions }) => transitions),
-      ...properties.flatMap((property, index) => propertyTables(property, index, own[index], axes, cells)),
-      rankingTable(ranked),
       ...missingTable(missing),
     ],
   };

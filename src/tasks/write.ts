@@ -36,6 +36,7 @@ async function drawingText(contents: Contents, format: string): Promise<Written>
     graphs.push(...(await contents.nets()).map((model) => drawNet(model)));
   }
   if (graphs.length === 0) throw new InputError("this kind of file cannot be drawn as a graph");
+  if (graphs[0].nodes.length === 0 && graphs[0].remark) throw new InputError(graphs[0].remark);
   if (format === "dot") return { text: (await import("../report/dot.js")).graphsToDot(graphs) };
   const { graphSvg } = await import("../report/pictures/standalone.js");
   const message = `only the first of ${graphs.length} nets is drawn; pick another with --net`;

@@ -218,6 +218,7 @@ describe("compare", () => {
     const axes = { miners: ["alpha", "inductive", "decomposition"], replayers: ["dijkstra"], threads: 1 };
     const report = await compare(csvOf(...Array(19).fill("abc"), "ac"), { ...axes, miners: axes.miners.slice(1) });
     expect(table(report, "Ranking").rows.map((row) => row[1])).toEqual(["decomposition", "inductive"]);
+    expect(table(report, "States").rows.map(([miner]) => miner)).toEqual(["decomposition", "inductive"]);
     const limited = await compare(example("loans.csv"), { ...axes, maxStates: 3 });
     expect(table(limited, "Empty cells").rows.at(-1)[2]).toContain("limit of 3 states");
   });

@@ -15,10 +15,13 @@ import { INITIAL_PROBABILITY, writeChain } from "./write.js";
 
 export const read: NotationModule["read"] = async (source, options, context) => {
   const outline = outlineOf(parseModel(await source.text()));
+  const chain = async (constants = onlyPoint(options)): Promise<Chain> =>
+    withDistribution(lower(outline, constants), context);
   return {
     notes: {},
     summary: () => summaryOf(outline),
-    chain: async (constants = onlyPoint(options)) => withDistribution(lower(outline, constants), context),
+    chain,
+    draw: async () => (await import("./draw.js")).drawChain(chain, context),
   };
 };
 

@@ -10,6 +10,7 @@ import { captionOf } from "../wording.js";
 import { iconButton } from "./icons.js";
 
 const MOST_ROWS = 300;
+const LONGEST_SHORT_CELL = 30;
 const LONGEST_LISTING = 100_000;
 /** As many as the style sheet has. */
 const SHADES = 6;
@@ -20,11 +21,12 @@ export function figuresHtml(report: Report): Markup {
   const illustrations = illustrationsOf(report);
   const graphs = illustrations.filter(({ figure }) => figure?.kind === "graph");
   const tables = figures.filter((figure) => figure.kind === "table");
+  const isHeatMap = tables.some(({ heatMap }) => heatMap);
   return markup`${[
-    tables.filter(({ heatMap }) => heatMap).map(tableHtml),
+    isHeatMap && tables.map(tableHtml),
     illustrations.filter((each) => !graphs.includes(each)).map(plotHtml),
     graphs.length > 0 && markup`<section class="graphs card">${toolbar(graphs)}${graphs.map(graphHtml)}</section>`,
-    tables.filter(({ heatMap }) => !heatMap).map(tableHtml),
+    !isHeatMap && tables.map(tableHtml),
     figures.map((figure) => figure.kind === "listing" && figure.notation !== "bpmn" && listingHtml(figure)),
   ]}`;
 }
@@ -52,13 +54,21 @@ function graphHtml({ figure, picture }: Illustration): Markup {
   }${legend(graph)}</figure>`;
 }
 
-function legend({ nodes, edges, remark }: Graph): Markup | false {
-  const used = new Set([...nodes, ...edges].map(({ emphasis }) => emphasis));
+function legend({ nodes, edges, remark, legend: words }: Graph): Markup | false {
   const key = (style: string, sample: Markup, text: string): Markup =>
     markup`<span><svg class="picture" width="30" height="14" aria-hidden="true"><g class="${style}">${sample}</g></svg>${text}</span>`;
   const line = markup`<path class="line" stroke-width="2" d="M2,7H28"/>`;
+  const box = markup`<rect class="outline" x="2" y="2" width="26" height="10" rx="2"/>`;
   const keys = [
-    ...EMPHASES.filter((emphasis) => used.has(emphasis)).map((emphasis) => key(`edge ${emphasis}`, line, emphasis)),
+    ...EMPHASES.map((emphasis) => {
+      const [has, text] = [
+        (each: { emphasis?: Emphasis }) => each.emphasis === emphasis,
+        words?.[emphasis] ?? emphasis,
+      ];
+      return edges.some(has)
+        ? key(`edge ${emphasis}`, line, text)
+        : nodes.some(has) && key(`node ${emphasis}`, box, text);
+    }),
     nodes.some(({ cancels }) => cancels?.length) &&
       key("region", markup`<rect class="surround" x="2" y="1" width="26" height="12" rx="5"/>`, "cancellation region"),
     remark !== undefined && markup`<span>${remark}</span>`,
@@ -79,7 +89,7 @@ function tableHtml(table: Table): Markup {
   const cellHtml = (cell: string | number | null): Markup =>
     typeof cell === "number"
       ? markup`<td class="numeric ${heatMap && `shade-${shade(cell)}`}">${formatNumber(cell)}</td>`
-      : markup`<td class="${cell === null && "numeric"}">${cell ?? "–"}</td>`;
+      : markup`<td class="${cell === null ? "numeric" : cell.length > LONGEST_SHORT_CELL ? "prose" : "term"}">${cell ?? "–"}</td>`;
   const heads = columns.map((name, column) => {
     const numeric = shown.some((row) => typeof row[column] === "number");
     return markup`<th scope="col" class="${numeric && "numeric"}">${name}</th>`;

@@ -1,6 +1,6 @@
 // The words of a Report: its verdicts, findings and notes.
 import type { Problem, Report, Result } from "../../base/report.js";
-import { counted } from "../../base/wording.js";
+import { counted, grouped } from "../../base/wording.js";
 import { exhibitsOf } from "../exhibits.js";
 import { formatEffort, formatLocation, formatValue } from "../format.js";
 import { classes, type Markup, markup } from "../markup.js";
@@ -33,15 +33,35 @@ export function verdictsHtml(report: Report, style: ExhibitStyle = {}): Markup {
 
 /** How many properties got each verdict. */
 export function tallyHtml({ error, results }: Pick<Report, "error" | "results">): Markup {
-  const words = results.flatMap((result) => verdictWord(result) ?? []);
-  const tallies = WORDS_BY_GRAVITY.map((word) => {
-    const count = words.filter((each) => each === word).length;
-    return count > 0 && badge(word, words.length > 1 ? `${word} · ${count}` : word);
-  });
-  return markup`<span class="tally">${error ? badge("refused", "error") : tallies}</span>`;
+  return markup`<span class="tally">${error ? badge("refused", "error") : (fitBadge(results) ?? verdictBadges(results))}</span>`;
 }
 
-function badge(word: VerdictWord, text: string = word): Markup {
+function verdictBadges(results: Result[]): (Markup | false)[] {
+  const judged = results.filter(verdictWord);
+  // A lone verdict among numbers is not about them, so it says what it is about.
+  const [{ property = "" } = {}] = judged;
+  const lone = judged.length < results.length && /^[a-z-]+$/.test(property) ? `${property}: ` : "";
+  return WORDS_BY_GRAVITY.map((word) => {
+    const count = judged.filter((result) => verdictWord(result) === word).length;
+    return count > 0 && badge(word, judged.length > 1 ? `${word} · ${count}` : lone + word);
+  });
+}
+
+/** The answer of an alignment is how many cases fit. Its one verdict only says that the model can complete. */
+function fitBadge(results: Result[]): Markup | undefined {
+  const fit = results.find(({ property }) => property === "fitting-cases");
+  if (!fit || results.some(({ verdict }) => verdict === "violated")) return undefined;
+  if (fit.verdict) return badge("unknown");
+  const [fitting, all] = [Number(fit.value), Number(fit.details?.of)];
+  if (fitting === all) return badge("holds", "every case fits");
+  if (!all) return badge("warning", counted(fitting, "fitting case"));
+  return badge(
+    "warning",
+    `${grouped(all - fitting)} of ${counted(all, "case")} deviate${all - fitting === 1 ? "s" : ""}`,
+  );
+}
+
+function badge(word: VerdictWord | "warning", text: string = word): Markup {
   return markup`<span class="verdict ${word}">${icon(word)}${text}</span>`;
 }
 
@@ -73,16 +93,19 @@ function resultsByScope(results: Result[]): Markup[] {
 }
 
 function resultRows(result: Result): Markup {
-  const { property, error, reason, details } = result;
+  const { property, error, reason } = result;
+  const { of, unit, ...details } = result.details ?? {};
   const word = verdictWord(result);
   const value = formatValue({ ...result, interval: undefined });
-  const range = formatValue(result).slice(value.length);
-  const remarks = [error && placed(error), reason, details && formatFacts(details)].filter(Boolean);
+  const range = [formatValue(result).slice(value.length), of !== undefined && formatFacts({ of }), unit]
+    .filter(Boolean)
+    .join(" ");
+  const remarks = [error && placed(error), reason, formatFacts(details)].filter(Boolean);
   return markup`<tbody><tr><th scope="row">${property}</th><td>${word && badge(word)} ${
     value !== "" &&
     markup`<span class="${classes("value", value.length > LONGEST_BOLD_VALUE && "long")}">${value}</span>`
   }${
-    range !== "" && markup`<span class="aside">${range}</span>`
+    range !== "" && markup`<span class="aside"> ${range.trim()}</span>`
   }</td></tr>${remarks.map((remark) => markup`<tr><td class="aside" colspan="2">${remark}</td></tr>`)}</tbody>`;
 }
 

@@ -34,6 +34,7 @@ export function drawSeries({ title, xLabel, yLabel, lines }: Series): Picture {
   );
   const at = (x: number, y: number): Point => ({ x: across.at(x), y: up.at(y) });
 
+  const named = lines.some(({ name }) => name !== title);
   const drawn = lines.map(({ name, points: given }, index) => {
     const points = given.filter(({ y }) => Number.isFinite(y));
     const lows = points.map(({ x, y, low = y }) => at(x, low));
@@ -41,25 +42,32 @@ export function drawSeries({ title, xLabel, yLabel, lines }: Series): Picture {
     const course = points.map(({ x, y }) => at(x, y));
     const dots = points.length <= MOST_DOTS && course.map((dot, rank) => drawInterval(lows[rank], highs[rank], dot));
     const legend = BOTTOM + 58 + index * LEGEND_ROW;
-    return markup`<g class="series series-${index % SERIES_STYLES}"><polygon class="band" points="${coordinates([...highs, ...lows.toReversed()])}"/><polyline class="curve" points="${coordinates(course)}"/>${dots}<path class="curve" d="M${LEFT},${legend}h32"/><text x="${LEFT + 42}" y="${legend + 4}">${shortened(name, LONGEST_NAME)}</text></g>`;
+    return markup`<g class="series series-${index % SERIES_STYLES}"><polygon class="band" points="${coordinates([...highs, ...lows.toReversed()])}"/><polyline class="curve" points="${coordinates(course)}"/>${dots}${named && markup`<path class="curve" d="M${LEFT},${legend}h32"/><text x="${LEFT + 42}" y="${legend + 4}">${shortened(name, LONGEST_NAME)}</text>`}</g>`;
   });
   return {
     title,
-    bounds: { x: 0, y: 0, width: WIDTH, height: BOTTOM + 58 + lines.length * LEGEND_ROW },
+    bounds: { x: 0, y: 0, width: WIDTH, height: BOTTOM + (named ? 58 + lines.length * LEGEND_ROW : 48) },
     body: markup`${drawHorizontalAxis(across, TOP, BOTTOM, xLabel)}${drawVerticalAxis(up, LEFT, RIGHT, yLabel)}${drawn}`,
   };
 }
 
-/** Results that have intervals, one a row, on a common scale that includes zero. */
+/** Results, one a row, on a common scale that includes zero: each with its interval, or else as a bar. */
 export function drawEstimates(title: string, results: Result[]): Picture {
   const left = 24;
-  const across = scaleFor([0, ...results.flatMap(({ interval }) => interval!.map(Number))], left, RIGHT);
+  const across = scaleFor(
+    [0, ...results.flatMap(({ value, interval = [value] }) => interval.map(Number))],
+    left,
+    RIGHT,
+  );
   const bottom = 12 + results.length * ESTIMATE_ROW;
   const rows = results.map((result, index) => {
     const y = 42 + index * ESTIMATE_ROW;
-    const [low, high] = result.interval!.map((end) => ({ x: across.at(Number(end)), y }));
-    const dot = result.value === undefined ? undefined : { x: across.at(Number(result.value)), y };
-    return markup`<text class="free" x="${left}" y="${y - 14}">${shortened(result.property, 52)}</text><text class="right note free" x="${RIGHT}" y="${y - 14}">${formatValue(result)}</text><g class="series series-0">${drawInterval(low, high, dot)}</g>`;
+    const at = (value: number | string): Point => ({ x: across.at(Number(value)), y });
+    const dot = result.value === undefined ? undefined : at(result.value);
+    const mark = result.interval
+      ? drawInterval(at(result.interval[0]), at(result.interval[1]), dot)
+      : markup`<path class="whisker bar" d="M${coordinates([at(0)])}H${dot!.x}"/>`;
+    return markup`<text class="free" x="${left}" y="${y - 14}">${shortened(result.property, 52)}</text><text class="right note free" x="${RIGHT}" y="${y - 14}">${formatValue(result)}</text><g class="series series-0">${mark}</g>`;
   });
   return {
     title,

@@ -1,4 +1,4 @@
-// A timed run: a row for each step, with a bar for the time that passed before it.
+// A timed run: a row for each step, with a bar for the task that it ends, or else for the time that passed before it.
 import type { Witness } from "../../base/report.js";
 import { formatNumber } from "../format.js";
 import { markup } from "../markup.js";
@@ -18,19 +18,29 @@ export function isTimed({ steps }: Witness): boolean {
 }
 
 export function drawTimeline(title: string, { steps }: Witness): Picture {
-  const timed = steps.flatMap(({ label, minor, time }, index) =>
-    time === undefined ? [] : { label: shortened(label, LONGEST_LABEL), minor, time, taken: index + 1 },
+  const starts = new Map<string | undefined, number[]>();
+  const timed = steps.flatMap(({ label, element, minor, time }, index) => {
+    if (time === undefined) return [];
+    if (element !== undefined && !minor && !starts.get(element)?.push(time)) starts.set(element, [time]);
+    const began = minor ? starts.get(element)?.shift() : undefined;
+    return { label: shortened(label, LONGEST_LABEL), minor, time, began, taken: index + 1 };
+  });
+  // Bookkeeping is left out, unless it has a bar.
+  const telling = timed.filter(
+    ({ minor, time, began }, index) => !minor || time > (began ?? timed[index - 1]?.time ?? 0),
   );
-  // Bookkeeping is left out, unless time passes before it.
-  const telling = timed.filter(({ minor, time }, index) => !minor || time > (timed[index - 1]?.time ?? 0));
   const rows = telling.slice(-MOST_ROWS);
   const start = telling.at(-MOST_ROWS - 1)?.time ?? 0;
   const left = 28 + Math.max(...rows.map(({ label }) => label.length)) * CHARACTER_WIDTH;
   const across = scaleFor([start, ...rows.map(({ time }) => time)], left, WIDTH - 64);
   const bottom = TOP + rows.length * ROW;
 
-  const drawn = rows.map(({ label, time, taken }, index) => {
-    const [since, x, y] = [across.at(rows[index - 1]?.time ?? start), across.at(time), TOP + (index + 0.5) * ROW];
+  const drawn = rows.map(({ label, time, began, taken }, index) => {
+    const [since, x, y] = [
+      across.at(began ?? rows[index - 1]?.time ?? start),
+      across.at(time),
+      TOP + (index + 0.5) * ROW,
+    ];
     return markup`<g class="moment series series-0" data-taken="${taken}">${[
       rectangle({ x: 4, y: y - ROW / 2, width: WIDTH - 8, height: ROW }, "row", 4),
       rectangle({ x: since, y: y - 4, width: Math.max(0, x - since), height: 8 }, "wait", 2),

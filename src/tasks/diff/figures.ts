@@ -4,6 +4,9 @@ import { grouped } from "../../base/wording.js";
 import { END, START, type Usage } from "../../engines/simulation/diff/behaviour.js";
 import type { Diff, DiffEdge } from "../../engines/simulation/diff/compare.js";
 
+const LEGEND_OF_LOGS = { removed: "only in the first", added: "only in the second", changed: "changed in probability" };
+const LEGEND_OF_MODEL = { removed: "only in the model", fault: "only in the log", changed: "unsettled" };
+
 export const differs = ({ status }: DiffEdge): boolean => status !== "common";
 
 /** Differences first. A model has no counts. */
@@ -55,6 +58,7 @@ export function graphOf(title: string, diff: Diff, nodeNames: string[], shows: (
   return {
     kind: "graph",
     title,
+    legend: diff.first ? LEGEND_OF_LOGS : LEGEND_OF_MODEL,
     nodes,
     edges: edges.map((edge) => ({
       from: nodeNames[edge.from],

@@ -44,7 +44,7 @@ function annotated(
     const nodes = figure.nodes.map(annotate);
     const names = nodes.filter(({ note }) => note).map(({ label }) => tidy(label));
     const remark = "Tasks of the same name each show the counts of all of them together.";
-    return { ...figure, nodes, ...(new Set(names).size < names.length && { remark }) };
+    return { ...figure, nodes, legend: { fault: "deviates" }, ...(new Set(names).size < names.length && { remark }) };
   });
   return { ...drawing, figures };
 }

@@ -61,5 +61,5 @@ function markTimeline(timeline: HTMLElement, scene: Scene | undefined): void {
   const rows = all<SVGElement>(timeline, ".moment");
   const latest = rows.findLast(({ dataset }) => Number(dataset.taken) <= (scene?.taken ?? 0));
   for (const row of rows) row.classList.toggle("active", row === latest);
-  if (latest && !timeline.hidden) reveal(latest);
+  if (latest && !timeline.hidden) reveal(latest.querySelector("text")!);
 }

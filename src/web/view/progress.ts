@@ -38,7 +38,7 @@ export class ProgressBar {
     this.element.hidden = true;
   }
 
-  private set(text: string, share?: number): void {
+  set(text: string, share?: number): void {
     const bar = this.element.querySelector("progress")!;
     if (share === undefined) bar.removeAttribute("value");
     else bar.value = share;

@@ -63,6 +63,7 @@ export class Bench {
         await this.openEditor(document, answer.report);
         if (run !== this.run) return;
         this.showWords(document, answer);
+        this.progress.set("drawing");
         const report = await arranged(withoutDiagram(answer.report, document), signal.aborted ? undefined : signal);
         if (run !== this.run) return;
         fill(byId("figures"), figuresHtml(report));

@@ -37,6 +37,18 @@ export const examples: Example[] = [
     files: ["timed/pizza.bpmn"],
   },
   {
+    kind: "Timed automata",
+    title: "Callers on hold",
+    description: "An UPPAAL model with its queries, and the run of the longest wait.",
+    files: ["timed/help-desk.xml"],
+  },
+  {
+    kind: "Markov chain",
+    title: "Will it be approved?",
+    description: "Exact probabilities, beside the states that give rise to them.",
+    files: ["approval.pm"],
+  },
+  {
     kind: "Markov chain",
     title: "Staffing a help desk",
     description: "Overflow and backlog, for one to six agents.",

@@ -28,7 +28,7 @@ const FIELDS: Field[] = [
   {
     name: "const",
     label: "Constants",
-    usual: "N=5, or N=1:10 to sweep",
+    usual: "such as N=5,p=0.1",
     applies: runsModel,
   },
   {

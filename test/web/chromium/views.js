@@ -62,6 +62,17 @@ test("estimates and sweeps are plots with intervals", async () => {
   }
 });
 
+test("a small chain is drawn, and a large one shows its probabilities as bars", async () => {
+  const page = await openWorkbench();
+  const walk = (end) =>
+    `dtmc module m s:[0..${end}]; [] s<${end} -> 0.25:(s'=s+1) + 0.75:true; endmodule label "far" = s=${end};`;
+  await page.setInputFiles("#files", upload("short.pm", walk(2)));
+  await texts(page, ".node text").toEqual(["s=0", "s=1", "s=2", "far"]);
+  await texts(page, ".graph .sheet").toEqual([expect.stringContaining("0.25")]);
+  await page.setInputFiles("#files", upload("long.pm", walk(100)));
+  await texts(page, ".plot .bar").toHaveLength(2);
+});
+
 test("a log is shown as a mined model with frequencies, and compared in a heat map", async () => {
   const page = await openWorkbench();
   await page.setInputFiles("#files", log);
@@ -82,6 +93,7 @@ test("a log with a model shows the deviations on the model", async () => {
     log,
   ]);
   await answerTo(page, "cost").toEqual(["1"]);
+  await texts(page, "#tally .verdict").toEqual(["1 of 3 cases deviates"]);
   await texts(page, ".node.fault text").toEqual(["b", "2 matched", "1 model only"]);
 });
 
