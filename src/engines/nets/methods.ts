@@ -11,6 +11,11 @@ export interface Entry<Loaded> {
   engine?: string;
   /** It sits out this many rounds, unless no other is left, so that a small net never pays for it. */
   waits: number;
+  /**
+   * It is sure to finish a finite space that fits, in time that grows with its size, whereas the others mostly succeed
+   * soon or never. So it gets more of each round as the rounds go by.
+   */
+  isSteady?: boolean;
   load(): Promise<Loaded>;
 }
 
@@ -28,6 +33,7 @@ export const methods: Entry<Method>[] = [
     name: "explicit search",
     engine: "explicit",
     waits: 0,
+    isSteady: true,
     load: async () => (await import("./explicit/method.js")).explicit,
   },
   {
@@ -74,6 +80,7 @@ export const censusMethods: Entry<CensusMethod>[] = [
     name: "explicit search",
     engine: "explicit",
     waits: 0,
+    isSteady: true,
     load: async () => (await import("./explicit/method.js")).explicitCensus,
   },
   {

@@ -63,6 +63,7 @@ export class Portfolio implements Inquiry {
 
   notePump(pump: Pump): void {
     this.pump ??= pump;
+    this.turns.isEndless = true;
   }
 
   /** Lets the methods drop all other goals. */

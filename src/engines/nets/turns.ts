@@ -6,6 +6,11 @@ import type { Context } from "../../runtime/platform.js";
 import type { Slices } from "./inquiry.js";
 import type { Entry } from "./methods.js";
 
+/** From that round on, a steady method gets a slice more every few rounds, until it has about half of the time. */
+const EVEN_ROUNDS = 24;
+const ROUNDS_PER_EXTRA_SLICE = 2;
+const MOST_EXTRA_SLICES = 11;
+
 interface Closable {
   close(): void;
 }
@@ -32,9 +37,12 @@ export function entriesFor<Loaded>(entries: Entry<Loaded>[], engine: string | un
  * every run. A method that runs out of memory while others hold some starts over once they are done.
  */
 export class Turns<Loaded, Value> {
+  /** Set once the state space is known to be infinite, where steadiness counts for nothing. */
+  isEndless = false;
   private readonly runners: Runner<Loaded, Value>[];
   private round = 0;
   private next = 0;
+  private extraSlices = 0;
 
   constructor(
     entries: Entry<Loaded>[],
@@ -110,6 +118,11 @@ export class Turns<Loaded, Value> {
     for (;;) {
       const runner = this.runners[this.next];
       const isDue = runner.state === "running" && runner.entry.waits <= this.round;
+      if (isDue && runner.entry.isSteady && !this.isEndless) {
+        const due = Math.min(MOST_EXTRA_SLICES, (this.round - EVEN_ROUNDS) / ROUNDS_PER_EXTRA_SLICE);
+        if (this.extraSlices++ < due) return runner;
+        this.extraSlices = 0;
+      }
       this.next = (this.next + 1) % this.runners.length;
       if (this.next === 0) this.round++;
       if (isDue) return runner;
