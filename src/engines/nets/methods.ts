@@ -21,7 +21,7 @@ export interface Entry<Loaded> {
 
 const randomRuns: Entry<Method> = {
   name: "random runs",
-  waits: 14,
+  waits: 10,
   load: async () => (await import("./walk/method.js")).randomRuns,
 };
 
@@ -46,12 +46,12 @@ export const methods: Entry<Method>[] = [
     waits: 3,
     load: async () => (await import("./explicit/stubborn.js")).stubborn,
   },
+  randomRuns,
   {
     name: "counter abstraction",
-    waits: 9,
+    waits: 13,
     load: async () => (await import("./abstraction/method.js")).abstraction,
   },
-  randomRuns,
   {
     name: "saturation",
     engine: "symbolic",

@@ -2,9 +2,12 @@ import { InputError, LimitReached } from "../../../base/errors.js";
 import type { Table } from "../../../base/figure.js";
 import type { Effort, Result } from "../../../base/report.js";
 import type { Context } from "../../../runtime/platform.js";
+import { enabled, holdsIn } from "../conditions.js";
 import type { NetModel } from "../model.js";
+import { featuresOf } from "../net.js";
 import type { NetOptions } from "../options.js";
 import type { Strategy } from "../portfolio.js";
+import { fire } from "../replay.js";
 import { Checker, type Question } from "./checker.js";
 
 /** The properties that a model has exactly if its reduced model does. */
@@ -20,6 +23,7 @@ export class ReducedCheck {
   private readonly reducing: Effort[] = [];
   private opening?: Promise<void>;
   private checker?: Checker;
+  private isTrivial = false;
 
   constructor(
     private readonly model: NetModel,
@@ -63,6 +67,7 @@ export class ReducedCheck {
       if (error instanceof InputError || error instanceof LimitReached) return undefined;
       throw error;
     }
+    if (this.isTrivial) return { property, scope: this.model.scope, verdict: "holds", method: "reduction" };
     const { verdict, method } = (await this.checker?.resultOf(question, false)) ?? {};
     const carriesOver = verdict === "holds" || (verdict === "violated" && KEPT_EXACTLY.has(property));
     return carriesOver
@@ -88,6 +93,14 @@ export class ReducedCheck {
       columns,
       rows,
     });
-    this.checker = new Checker(reduction.model, this.questions, options, context);
+    this.isTrivial = options.engine === undefined && isOneStep(reduction.model);
+    if (!this.isTrivial) this.checker = new Checker(reduction.model, this.questions, options, context);
   }
+}
+
+/** Whether all that is left is one step from the start to the end, which has every inherited property. */
+function isOneStep({ net, completion, tasks }: NetModel): boolean {
+  if (net.transitions.length !== 1 || featuresOf(net).size > 0 || !holdsIn(net, net.initial, enabled(0))) return false;
+  const after = fire(net, net.initial, { transition: 0 });
+  return holdsIn(net, after, completion!.complete) && tasks.every(({ starts }) => starts.length > 0);
 }
