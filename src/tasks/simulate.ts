@@ -108,9 +108,7 @@ async function replayOne([subject]: Subject[], options: SimulateOptions, recorde
 async function estimate(subjects: Subject[], options: SimulateOptions, recorder?: LogRecorder): Promise<Outcome> {
   const started = performance.now();
   const seed = seedFor(options);
-  const observations = new Set<string>();
   const questions = questionsOf(options, subjects[0].usual, (name, at) => {
-    if (!CLOCKS.includes(name)) observations.add(name);
     for (const { checkObservation } of subjects) checkObservation(name, at);
   });
   const { estimands, asked } = questions;
@@ -119,7 +117,7 @@ async function estimate(subjects: Subject[], options: SimulateOptions, recorder?
   if (refusal && "error" in refusal) throw new InputError(`${refusal.property}: ${refusal.error!.message}`);
   for (const subject of subjects) {
     if (subject.simulation.kind === "own" && estimands.length > 0)
-      await checkRepeatable(subject, seed, [...observations]);
+      await checkRepeatable(subject, seed, questions.program);
   }
   const studies = subjects.map((subject, stream) => ({
     ...studyOf(subject, questions, options, seed, stream),

@@ -138,6 +138,9 @@ declare global {
   interface HTMLElementTagNameMap {
     "soundly-check": SoundlyCheck;
   }
+  interface HTMLElementEventMap {
+    report: CustomEvent<Report>;
+  }
 }
 
 if (!customElements.get("soundly-check")) customElements.define("soundly-check", SoundlyCheck);

@@ -5,7 +5,8 @@ import { describe, expect, test } from "vitest";
 import { diff, statusOf } from "../../build/node.js";
 import { fisherTail, holm } from "../../src/engines/simulation/diff/significance.js";
 import { example, scratchFolder, soundly } from "../support/product.js";
-import { compared, csvOf, file, generator, logOf, mutationsOf, times } from "./support.js";
+import { fuzz } from "../support/fuzz.js";
+import { compared, csvOf, file, generator, logOf, times } from "./support.js";
 
 const withCode = (findings, code) => findings.filter((finding) => finding.code === code);
 
@@ -147,9 +148,15 @@ describe("log against a reference graph", () => {
 
   test("a broken graph is refused with its line, and mutants never crash", async () => {
     expect((await diff(log(), file("g.dot", "digraph {\n a -> ;\n}"))).error).toMatchObject({ line: 2 });
-    for (const mutant of mutationsOf(text, 15)) {
-      expect((await diff(log(), file("g.dot", mutant))).error?.message ?? "", mutant).not.toMatch(/internal error/);
-    }
+    expect((await diff(log(), file("g.dot", "// old Mac\rdigraph {\r a -> ;\r}"))).error).toMatchObject({ line: 3 });
+    await fuzz(text, 15, (mutant) => diff(log(), file("g.dot", mutant)));
+  });
+
+  test("a graph that would overwhelm Graphviz is refused", async () => {
+    const group = (name) => `{${Array.from({ length: 400 }, (_, index) => name + index).join(" ")}}`;
+    const refusal = async (body) => (await diff(log(), file("g.dot", `digraph { ${body} }`))).error.message;
+    expect(await refusal(`${group("a")} -> ${group("b")}`)).toMatch(/at most 100,000 edges/);
+    expect(await refusal(`${"{".repeat(20_000)} a -> b ${"}".repeat(20_000)}`)).toMatch(/nested too deeply/);
   });
 });
 

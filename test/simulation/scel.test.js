@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { example } from "../support/product.js";
-import { ask, casesOf, compared, covers, file, logOf, mutationsOf, run } from "./support.js";
+import { fuzz } from "../support/fuzz.js";
+import { ask, casesOf, compared, covers, file, logOf, run } from "./support.js";
 
 const scel = (text) => file("system.scel", text);
 const solo = (knows, process, rest = "") =>
@@ -107,10 +108,18 @@ describe("SCEL", () => {
     const text = readFileSync("examples/robots/arena.scel", "utf8")
       .replace(/\/\/.*/g, "")
       .replace(/\s+/g, " ");
-    for (const mutant of mutationsOf(text, 100)) {
-      const { error } = await run(scel(mutant), { samples: 1, steps: 60 });
-      expect(error?.message ?? "", mutant).not.toMatch(/internal error|Cannot read|not a function/);
-    }
+    await fuzz(text, 100, async (mutant) => {
+      const report = await run(scel(mutant), { samples: 1, steps: 60, timeout: 2 });
+      // A fault during a run is told with its seed, whoever is to blame.
+      expect(report.error?.message ?? "", mutant).not.toMatch(/Cannot (read|set)|not a function|not iterable|Invalid/);
+      return report;
+    });
+  });
+
+  test("the time limit also ends a single step", async () => {
+    const tuples = Array.from({ length: 60 }, (_, index) => `t(${index})`).join();
+    const model = solo(tuples, "put go", "rule t(?a), t(?b), t(?c), t(?d), t(?e), t(?f), t(?g), go when a < 0 -> y;");
+    expect(await ask(model, 'E[ at(5, "stuck") ]', { timeout: 0.2 })).toMatchObject({ verdict: "unknown" });
   });
 });
 

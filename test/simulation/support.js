@@ -92,14 +92,3 @@ export async function compared(first, second, options) {
     findings: [...report.results[0].findings, ...(report.findings ?? [])],
   };
 }
-
-/** Seeded mutations of a text: pieces are dropped, doubled, or moved. */
-export function* mutationsOf(text, count) {
-  const random = generator(7);
-  const place = () => Math.floor(random() * text.length);
-  for (let made = 0; made < count; made++) {
-    const [at, from, length] = [place(), place(), 1 + Math.floor(random() * 6)];
-    const inserted = random() < 0.5 ? "" : text.slice(from, from + length);
-    yield text.slice(0, at) + inserted + text.slice(random() < 0.5 ? at : at + length);
-  }
-}

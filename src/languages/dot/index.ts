@@ -1,6 +1,7 @@
 // A reference graph in the language of Graphviz, read by Graphviz itself.
 import { instance } from "@viz-js/viz";
 import { InputError } from "../../base/errors.js";
+import { grouped } from "../../base/wording.js";
 import type { ReferenceGraph } from "../../engines/simulation/diff/reference.js";
 import type { Contents } from "../notation.js";
 import type { Source } from "../source.js";
@@ -18,6 +19,9 @@ interface Parsed {
 }
 
 const LONGEST_TEXT = 1 << 20;
+const MOST_PAIRS = 100_000;
+/** `{a b} -> {c d}` is an edge for each pair. */
+const BETWEEN_GROUPS = /\{([^{}]*)\}\s*->\s*(?=\{([^{}]*)\})/g;
 /** RisQFLan and QFLan write an edge's weight after its action. */
 const WEIGHTED = /^(.*\S)\s*,\s*(\d+(?:\.\d+)?(?:e[+-]?\d+)?)$/is;
 
@@ -47,6 +51,10 @@ export async function read(source: Source): Promise<GraphContents> {
 
 async function parseDot(text: string): Promise<Parsed> {
   if (text.length > LONGEST_TEXT) throw new InputError("a reference graph may have at most 1 MB");
+  const size = (group: string): number => group.match(/"[^"]*"|[^\s,;"]+/g)?.length ?? 0;
+  const pairs = [...text.matchAll(BETWEEN_GROUPS)].reduce((sum, [, from, to]) => sum + size(from) * size(to), 0);
+  if (pairs > MOST_PAIRS)
+    throw new InputError(`edges between groups may stand for at most ${grouped(MOST_PAIRS)} edges`);
   // This engine takes every node as placed at the origin, so nothing is laid out.
   const options = {
     format: "dot_json",
@@ -54,7 +62,12 @@ async function parseDot(text: string): Promise<Parsed> {
     nodeAttributes: { pos: "0,0" },
     graphAttributes: { splines: "none" },
   };
-  const { output, errors } = (await instance()).render(text, options);
+  const { output, errors } = await instance()
+    .then((graphviz) => graphviz.render(text.replace(/\r\n?/g, "\n"), options))
+    .catch((error: unknown) => {
+      const hasOverflowed = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+      throw hasOverflowed ? new InputError("the graph is too large or nested too deeply") : error;
+    });
   if (output === undefined) {
     const { message = "there is no graph" } = errors.find(({ level }) => level === "error") ?? {};
     const line = /line (\d+)/.exec(message)?.[1];

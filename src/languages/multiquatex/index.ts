@@ -4,7 +4,7 @@ import type { Location } from "../../base/report.js";
 import { grouped, quoted } from "../../base/wording.js";
 import type { Estimand, Method, Path, QueryProgram } from "../../engines/simulation/query.js";
 import { parseShallow } from "./parse-shallow.js";
-import { type CheckObservation, type Definition, Resolver, type WrittenPath } from "./resolve.js";
+import { type CheckObservation, type Definition, MOST_DEFINITIONS, Resolver, type WrittenPath } from "./resolve.js";
 
 interface QueryFile {
   definitions: Definition[];
@@ -48,6 +48,8 @@ export class QueryReader {
     if (file.queries.length === 0) throw new InputError('there is no query, such as eval E[ at(100, "queue") ];');
     const resolver = new Resolver(definitionsOf(file, this.shared), this.program, this.checkObservation);
     const { length } = this.program.definitions;
+    const points = file.queries.reduce((sum, query) => sum + query.means.length * pointCountOf(query), 0);
+    if (points > MOST_POINTS) throw new InputError(`queries may have at most ${grouped(MOST_POINTS)} points`);
     try {
       return file.queries.flatMap((query) => this.estimandsOf(query, resolver));
     } catch (error) {
@@ -85,6 +87,8 @@ function parseQueries(text: string): QueryFile {
 }
 
 function definitionsOf(file: QueryFile, inherited: Map<string, Definition>): Map<string, Definition> {
+  const excess = file.definitions[MOST_DEFINITIONS];
+  if (excess) throw new InputError(`queries may have at most ${grouped(MOST_DEFINITIONS)} definitions`, excess.at);
   const own = new Map<string, Definition>();
   for (const definition of file.definitions) {
     if (own.has(definition.name)) throw new InputError(`${quoted(definition.name)} is defined twice`, definition.at);
@@ -93,14 +97,19 @@ function definitionsOf(file: QueryFile, inherited: Map<string, Definition>): Map
   return new Map([...inherited, ...own]);
 }
 
-function pointsOf({ sweep, means, at }: Query): number[] {
-  const { from, step, to } = sweep!;
-  const length = Math.floor(Number(((to - from) / step).toPrecision(SWEEP_DIGITS))) + 1;
-  if (!(step > 0 && length > 0))
-    throw new InputError("a parameter goes from a start, by a step above 0, up to an end", at);
-  if (length * means.length > MOST_POINTS)
-    throw new InputError(`a query may have at most ${grouped(MOST_POINTS)} points`, at);
-  return Array.from({ length }, (_, index) => Number((from + index * step).toPrecision(SWEEP_DIGITS)));
+function pointCountOf({ sweep, at }: Query): number {
+  if (!sweep) return 1;
+  const { from, step, to } = sweep;
+  const count = Math.floor(Number(((to - from) / step).toPrecision(SWEEP_DIGITS))) + 1;
+  if (step > 0 && count > 0) return count;
+  throw new InputError("a parameter goes from a start, by a step above 0, up to an end", at);
+}
+
+function pointsOf(query: Query): number[] {
+  const { from, step } = query.sweep!;
+  return Array.from({ length: pointCountOf(query) }, (_, index) =>
+    Number((from + index * step).toPrecision(SWEEP_DIGITS)),
+  );
 }
 
 function takesSteps({ definitions }: QueryProgram, start: number): boolean {

@@ -4,7 +4,7 @@ import { InputError } from "../../base/errors.js";
 import { evaluate, functions } from "../../base/evaluate.js";
 import { bool, type Expression, rewrite, variable, walk } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
-import { quoted } from "../../base/wording.js";
+import { grouped, quoted } from "../../base/wording.js";
 import type { Entry, Path, QueryProgram } from "../../engines/simulation/query.js";
 
 export interface Definition {
@@ -32,7 +32,7 @@ export type CheckObservation = (name: string, at?: Location) => void;
 
 type Bindings = Map<string, Expression>;
 
-const MOST_COPIES = 2000;
+export const MOST_DEFINITIONS = 2000;
 /** The dialect of 2013 numbers its observations. */
 const NUMBERED = ["time", "steps", "terminated"];
 
@@ -94,7 +94,10 @@ export class Resolver {
     if (!copies.has(key)) {
       const { program } = this;
       const index = program.definitions.push({ kind: "value", value: bool(false) }) - 1;
-      if (index >= MOST_COPIES) throw new InputError(`queries may name at most ${MOST_COPIES} observations`, call.at);
+      if (index >= MOST_DEFINITIONS) {
+        const counting = "each E[...] is one, and so is a definition for each observation that it is given";
+        throw new InputError(`queries may use at most ${grouped(MOST_DEFINITIONS)} definitions; ${counting}`, call.at);
+      }
       program.arity = Math.max(program.arity, operands.length);
       copies.set(key, index);
       this.pending.push(() => (program.definitions[index] = this.path(definition.body, bindings)));

@@ -10,7 +10,7 @@ export async function read(source: Source): Promise<Contents> {
   const system = parseShallow<ScelSystem>(parse, await source.text());
   if (system.starts.length === 0) throw new InputError("the system starts no component; add start ID: TYPE;");
   // Compiling it finds the names that are not declared. It draws nothing until it runs.
-  new ScelMachine(system, { startStream: () => undefined, uniform: () => 0 });
+  new ScelMachine(system, { startStream: () => undefined, uniform: () => 0, checkLimits: () => undefined });
   const counts = {
     "component-types": system.components.length,
     processes: system.definitions.length,

@@ -17,10 +17,11 @@ export async function startSimulation(simulation: Simulation, setting: Setting):
   const kernel = startKernel<Kernel>(module, workspace, { ...imports, model: NO_CHAIN });
   if (simulation.kind === "scel") {
     const { ScelMachine } = await import("../scel/machine.js");
-    const random = { startStream: kernel.startStream, uniform: kernel.uniform.original };
+    const checkLimits = (): void => context.budget.check();
+    const surroundings = { startStream: kernel.startStream, uniform: kernel.uniform.original, checkLimits };
     return {
       kernel,
-      driveFor: (tracker) => driveSimulator(new ScelMachine(simulation.system, random), tracker, () => true),
+      driveFor: (tracker) => driveSimulator(new ScelMachine(simulation.system, surroundings), tracker, () => true),
     };
   }
   const { name, constants } = simulation;

@@ -4,7 +4,7 @@ import { functions } from "../../../base/evaluate.js";
 import { allOf, type BinaryOperator, type Expression, flatten, walk } from "../../../base/expression.js";
 import { quoted } from "../../../base/wording.js";
 import { type Evaluate, Operand, type Scope } from "./scope.js";
-import { type Component, type Frame, same, spelt, type Value } from "./values.js";
+import { type Component, type Frame, same, spelt, toil, type Value } from "./values.js";
 
 type Node<Kind> = Extract<Expression, { kind: Kind }>;
 export type Test = (frame: Frame) => boolean;
@@ -106,6 +106,7 @@ export function compileSelection(predicate: Expression, outer: Scope): Selection
   return (frame, visit) => {
     for (const key of keys) if ((key.wanted = key.value(frame)) === undefined) return;
     const { that, self, components } = frame;
+    toil(frame, components.length);
     for (const component of components) {
       if (!hasKeys(component) || (inComponent && component === self)) continue;
       frame.that = component;

@@ -6,7 +6,7 @@ import { compileOperand, compileTest, type Test } from "./expressions.js";
 import { compileReasoner, type Reason } from "./reasoner.js";
 import { declarationScope, type Operand, type Scope, valuesOf, withVariable } from "./scope.js";
 import type { Rule, ScelSystem, Template, Term } from "./system.js";
-import { type Component, Declared, type Frame, same, sameValues, spend, type Value } from "./values.js";
+import { type Component, Declared, type Frame, same, sameValues, spend, toil, type Value } from "./values.js";
 
 const MOST_TUPLES = 100_000;
 
@@ -108,6 +108,7 @@ export class Knowledge {
   private insert(frame: Frame, component: Component, name: number, tuple: Value[]): void {
     if (name === this.request) return this.insert(frame, component, this.result, this.answer(frame, component, tuple));
     const tuples = component.tuples[name];
+    toil(frame, tuples.length);
     for (const other of tuples) if (sameValues(other, tuple)) return;
     component.attributes[name] = attributeOf(tuple);
     if (tuples.push(tuple) > MOST_TUPLES) {
@@ -187,6 +188,7 @@ function matchFrom(frame: Frame, rule: CompiledRule, template: number): boolean 
   const { takes, taken } = rule;
   if (template === takes.length) return rule.condition?.(frame) ?? true;
   const { name, matches } = takes[template];
+  toil(frame, frame.self.tuples[name].length);
   for (const tuple of frame.self.tuples[name]) {
     taken[template] = tuple;
     if (!isTaken(rule, template) && matches(frame, tuple) && matchFrom(frame, rule, template + 1)) return true;

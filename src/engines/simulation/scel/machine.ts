@@ -7,13 +7,15 @@ import { Moves, offersOf, survive } from "./moves.js";
 import { ProcessCompiler } from "./processes.js";
 import { declarationScope, type Evaluate, type Scope } from "./scope.js";
 import type { ScelSystem, Start } from "./system.js";
-import { type Component, Declared, type Frame, type Offer, spelt, type Value } from "./values.js";
+import { type Component, Declared, type Frame, type Offer, spelt, toil, type Value } from "./values.js";
 
 const MOST_THREADS = 100_000;
 
-export interface RandomSource {
+export interface Surroundings {
   startStream(seed: number, stream: number): void;
   uniform(): number;
+  /** Throws LimitReached if time is up. */
+  checkLimits: () => void;
 }
 
 /** Its constructor throws InputError for a system that makes no sense. */
@@ -31,9 +33,9 @@ export class ScelMachine implements Simulator {
 
   constructor(
     system: ScelSystem,
-    private readonly random: RandomSource,
+    private readonly surroundings: Surroundings,
   ) {
-    this.frame = emptyFrame(random);
+    this.frame = emptyFrame(surroundings);
     const scope = this.globalScope(system);
     const compiler = new ProcessCompiler(system, scope, this.tupleNames);
     this.starts = system.starts.map((start) => this.compileStart(start, compiler, scope));
@@ -43,9 +45,9 @@ export class ScelMachine implements Simulator {
   }
 
   reset(seed: number): void {
-    this.random.startStream(seed, 0);
+    this.surroundings.startStream(seed, 0);
     // What every step writes to is made anew: writes to young objects cost the garbage collector far less.
-    this.frame = emptyFrame(this.random);
+    this.frame = emptyFrame(this.surroundings);
     this.moves = new Moves();
     for (const start of this.starts) start();
     this.order = [];
@@ -63,6 +65,7 @@ export class ScelMachine implements Simulator {
     const component = (frame.self = this.order[this.turn++]);
     moves.count = frame.work = 0;
     moves.list(frame, component.threads);
+    toil(frame, component.threads.length);
     component.stuck = moves.count === 0;
     if (component.stuck) return { activity: DEADLOCK, component: component.id, end: undefined };
 
@@ -138,7 +141,7 @@ export class ScelMachine implements Simulator {
   }
 }
 
-function emptyFrame({ uniform }: RandomSource): Frame {
+function emptyFrame({ uniform, checkLimits }: Surroundings): Frame {
   const nobody: Component = { id: "", tuples: [], attributes: [], published: [], threads: [], stuck: false };
   return {
     variables: [],
@@ -148,6 +151,8 @@ function emptyFrame({ uniform }: RandomSource): Frame {
     byId: new Map(),
     fluents: [],
     work: 0,
+    toil: 0,
+    checkLimits,
     freshIds: 0,
     random: uniform,
   };

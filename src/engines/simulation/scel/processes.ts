@@ -1,15 +1,17 @@
 // Compiles processes and component types. The activities are named as in MISSCEL's logs.
 import { InputError } from "../../../base/errors.js";
 import type { Location } from "../../../base/report.js";
-import { quoted } from "../../../base/wording.js";
+import { grouped, quoted } from "../../../base/wording.js";
 import { compileOperand, compileSelection, compileTest, compileValue, type Selection } from "./expressions.js";
 import { compileTemplate, compileTuple, Knowledge, type TupleMaker, tuplesOf, withdraw } from "./knowledge.js";
 import { declarationScope, type Scope, valuesOf, withVariable } from "./scope.js";
 import type { Action, Process, ScelSystem, Target, Term } from "./system.js";
-import { type Closure, type Component, Declared, type Frame, type Prefix, spelt, spend } from "./values.js";
+import { type Closure, type Component, Declared, type Frame, type Prefix, spelt, spend, toil } from "./values.js";
 import type { Thread, Unfold, Value } from "./values.js";
 
 const MOST_COMPONENTS = 100_000;
+/** Each component has a store for each name of a tuple. */
+const MOST_STORES = 1_500_000;
 const ACTIVITY_PREFIXES = { self: "l", id: "ptp", predicate: "gr" };
 
 /** A declaration whose body is compiled once all names are known, so that declarations may call each other. */
@@ -87,8 +89,10 @@ export class ProcessCompiler {
     const [attributes, published] = [tuples.map(() => undefined), tuples.map(() => false)];
     const component = { id, tuples, attributes, published, threads: [], stuck: false };
     byId.set(id, component);
-    if (components.push(component) <= MOST_COMPONENTS) return component;
-    throw new InputError(`a system may have at most ${MOST_COMPONENTS} components`, at);
+    const most = Math.min(MOST_COMPONENTS, Math.floor(MOST_STORES / tuples.length));
+    if (components.push(component) <= most) return component;
+    const system = most < MOST_COMPONENTS ? `a system with ${grouped(tuples.length)} names of tuples` : "a system";
+    throw new InputError(`${system} may have at most ${grouped(most)} components`, at);
   }
 
   private acting(scope: Scope): Scope {
@@ -218,6 +222,7 @@ function compileRetrieval(action: Extract<Action, { template: object }>, scope: 
   const partners = compileTarget(action.target, scope);
   const prefix = ACTIVITY_PREFIXES[action.target.kind];
   const listAt = (frame: Frame, found: Parameters<Prefix["list"]>[1], partner = frame.self): void => {
+    toil(frame, partner.tuples[name].length);
     for (const tuple of partner.tuples[name]) if (matches(frame, tuple)) found.add(partner, tuple);
   };
   const behaviour: Behaviour = {

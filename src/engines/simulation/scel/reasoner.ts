@@ -6,7 +6,7 @@ import { compileNumber, compileOperand, compileTest, compileValue, compileWhole,
 import { Fluents } from "./fluents.js";
 import { declarationScope, type Scope, valuesOf, withVariable } from "./scope.js";
 import type { PlanAction, Program, Reasoner } from "./system.js";
-import { Declared, type Frame, spelt, type Value } from "./values.js";
+import { Declared, type Frame, spelt, toil, type Value } from "./values.js";
 
 /** Answers a request with the first action of a best plan and its values. Ties are broken at random. */
 export type Reason = (frame: Frame, operands: Value[]) => Value[];
@@ -14,7 +14,11 @@ export type Reason = (frame: Frame, operands: Value[]) => Value[];
 const NO_PLAN = "none";
 const EMPTY_PLAN = "done";
 const MOST_STATES_CONSIDERED = 1_000_000;
-const MOST_ANSWERS_KEPT = 50_000;
+/** The fluents of all states that one plan may be in. */
+const MOST_VALUES_BELIEVED = 5_000_000;
+/** The answers are kept with their states, and each takes about the room of so many values. */
+const MOST_VALUES_KEPT = 10_000_000;
+const ANSWER_SIZE = 200;
 /** Probabilities that differ by a smaller share than this are a tie. */
 const TOLERANCE = 1e-9;
 
@@ -51,7 +55,7 @@ export function compileReasoner(reasoner: Reasoner, scope: Scope): Reason {
     const key = keyOf(state, reasoner.at);
     let best = answers.get(key);
     if (!best) {
-      if (answers.size === MOST_ANSWERS_KEPT) answers.clear();
+      if (answers.size * (state.length + ANSWER_SIZE) > MOST_VALUES_KEPT) answers.clear();
       answers.set(key, (best = planner.bestFirstActions(frame, state)));
     }
     return best.length === 0 ? [NO_PLAN] : best[Math.floor(frame.random() * best.length)];
@@ -114,6 +118,7 @@ class Planner {
         frame.variables = rest.variables;
         const branches = rest.expand(frame, { ...branch, rest: rest.rest }, rest.variables);
         for (const next of branches.reverse()) pending.push(next);
+        toil(frame, belief.length + branches.length);
         this.refuseBeyondLimit((considered += belief.length + branches.length));
       } else {
         if (chance > highest * (1 + TOLERANCE)) best.clear();
@@ -192,6 +197,13 @@ class Planner {
     return (frame, belief) => {
       const merged = new Map<string, Belief[number]>();
       const add = (state: Value[], probability: number): void => {
+        if (merged.size * state.length > MOST_VALUES_BELIEVED) {
+          throw new InputError(
+            `the states that a plan may be in can have at most ${MOST_VALUES_BELIEVED} fluents in all`,
+            at,
+          );
+        }
+        toil(frame, state.length);
         const key = keyOf(state, at);
         merged.set(key, { state, probability: probability + (merged.get(key)?.probability ?? 0) });
       };

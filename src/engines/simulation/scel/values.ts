@@ -62,6 +62,9 @@ export interface Frame {
   fluents: Value[];
   /** Calls and rules used in this step, which must not go on for ever. */
   work: number;
+  /** Tuples, components and fluents looked at since the limits were last checked. */
+  toil: number;
+  checkLimits(): void;
   freshIds: number;
   /** Uniform on [0, 1). */
   random(): number;
@@ -74,6 +77,15 @@ export function spend(frame: Frame, at: Location): void {
   if (++frame.work > MOST_WORK) {
     throw new InputError(`one step used more than ${MOST_WORK} calls and rules; a recursion needs an action`, at);
   }
+}
+
+const TOIL_BETWEEN_CHECKS = 1_000_000;
+
+/** Counts things looked at, so that even a single step ends at the time limit. */
+export function toil(frame: Frame, amount: number): void {
+  if ((frame.toil += amount) < TOIL_BETWEEN_CHECKS) return;
+  frame.toil = 0;
+  frame.checkLimits();
 }
 
 export function spelt(value: Value): string {
