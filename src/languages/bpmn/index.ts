@@ -31,10 +31,12 @@ export async function read(source: Source, options: Options, context: Context): 
   let forChecking: Promise<Lowered> | undefined;
   const checked = (): Promise<Lowered> => (forChecking ??= lower({ observed: namesElements(options) }));
 
+  const deadTasks = new Set<string>();
+
   const modelFor = async (use?: "traces" | "export"): Promise<NetModel> => {
     const visibly = { everyLoop: true, openEnded: true, instances };
     if (use === "traces") return netModelOf(await lower({ ...visibly, uncounted: true }));
-    if (use !== "export") return netModelOf(await checked());
+    if (use !== "export") return netModelOf(await checked(), deadTasks);
     if (messages === "fifo") throw new InputError("ordered messages cannot be written as arcs");
     return (await import("./plain-net.js")).plainNetOf(diagram, visibly, warnings, context);
   };
@@ -46,7 +48,13 @@ export async function read(source: Source, options: Options, context: Context): 
     // An approximation proves no repair.
     if (lowered.approximations.some(({ onlyFormulas }) => !onlyFormulas)) return undefined;
     const { repairDiagram } = await import("./repair/index.js");
-    const edits = await repairDiagram(diagram, document, { ...lowered.options, observed: false }, outcome, context);
+    const edits = await repairDiagram(
+      diagram,
+      document,
+      { ...lowered.options, observed: false },
+      { results: outcome.results, deadTasks },
+      context,
+    );
     return edits && options.repaired && (await import("./repair/write.js")).withEdits(text, edits);
   };
 

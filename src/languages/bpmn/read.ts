@@ -65,7 +65,7 @@ class DiagramReader {
       const named = this.named(child);
       const kind = kindOf(child);
       if (!kind) throw new InputError(`${child.$type} is not supported`, { line: named.line, element: named.id });
-      this.nodes.set(named.id, { ...named, kind, container, ...traitsOf(child, this.document) });
+      this.nodes.set(named.id, Object.assign(named, { kind, container }, traitsOf(child, this.document)));
       if (child.$instanceOf("bpmn:SubProcess")) this.container(child);
     }
     return container;
@@ -109,7 +109,9 @@ class DiagramReader {
         `the sequence flow from ${mention(source)} to ${mention(target)} ${fault}, and is left out`,
       );
     }
-    diagram.flows.push({ ...named, source: source.id, target: target.id, conditional: !!element.conditionExpression });
+    diagram.flows.push(
+      Object.assign(named, { source: source.id, target: target.id, conditional: !!element.conditionExpression }),
+    );
   }
 
   private messageFlow(element: ModdleElement, diagram: Diagram): void {

@@ -72,26 +72,32 @@ async function look(
   const asked = [...properties, ...Object.keys(comparisons)];
   const { results, effort = [] } = await checkModel(watched, asked, { mostTurns, reduce: "none" }, context);
   const work = effort.reduce((sum, { states = 0 }) => sum + states, model.net.transitions.length * WORK_PER_TRANSITION);
-  const summary = summaryOf(results, properties);
-  return { ...summary, deadTasks, faults: summary.faults + deadTasks.size / (model.tasks.length + 1), work };
+  const summary = summaryOf(results, properties, deadTasks);
+  return { ...summary, faults: summary.faults + deadTasks.size / (model.tasks.length + 1), work };
 }
 
-/** What the user's own check has shown, if that is all there is to know. Its results do not list the dead tasks. */
-export function assessmentFrom(results: Result[], properties: string[]): Assessment | undefined {
+/** The user's own check, and the tasks that it found dead if those were noted. */
+export interface Checked {
+  results: Result[];
+  deadTasks?: Set<string>;
+}
+
+/** What the user's own check has shown, if that is all there is to know. */
+export function assessmentFrom({ results, deadTasks }: Checked, properties: string[]): Assessment | undefined {
   const own = properties.flatMap((property) => results.find((result) => result.property === property) ?? []);
   const isSettled = ({ property, verdict }: Result): boolean =>
-    verdict === "holds" || (verdict === "violated" && property !== "no-dead-tasks");
-  return own.length === properties.length && own.every(isSettled) ? summaryOf(own, properties) : undefined;
+    verdict === "holds" || (verdict === "violated" && (property !== "no-dead-tasks" || deadTasks !== undefined));
+  return own.length === properties.length && own.every(isSettled) ? summaryOf(own, properties, deadTasks) : undefined;
 }
 
-function summaryOf(results: Result[], properties: string[]): Assessment {
+function summaryOf(results: Result[], properties: string[], deadTasks = new Set<string>()): Assessment {
   const own = results.filter(({ property }) => properties.includes(property));
   const findings = own.flatMap((result) => result.findings ?? []);
   const failing = own.filter(({ verdict }) => verdict !== "holds");
   return {
     results: new Map(results.map((result) => [result.property, result])),
     findings: [...new Map(findings.map((each) => [each.message, each])).values()],
-    deadTasks: new Set(),
+    deadTasks,
     isSound: !failing.some(({ property }) => SOUNDNESS.includes(property)),
     faults: failing.length,
     work: 0,

@@ -1,9 +1,9 @@
 // Tries small changes to a model, checks each, and keeps those that are proved to remove a fault without adding one.
 import { InputError, LimitReached } from "../../base/errors.js";
-import type { Finding, Repair, Result } from "../../base/report.js";
+import type { Finding, Repair } from "../../base/report.js";
 import type { NetModel } from "../../engines/nets/model.js";
 import type { Context } from "../../runtime/platform.js";
-import { type Assessment, assess, assessmentFrom, isNoWorse, removes, SOUNDNESS } from "./assessment.js";
+import { type Assessment, assess, assessmentFrom, type Checked, isNoWorse, removes, SOUNDNESS } from "./assessment.js";
 
 type AnyEdit = Repair["edits"][number];
 
@@ -28,6 +28,8 @@ const MOST_OFFERED = 3;
 /** The search is bounded by counts and not by the clock, so that the same model always gets the same repairs. */
 const MOST_CHECKS = 40;
 const MOST_WORK = 400_000;
+/** While tokens can pile up, a brief check proves little about any other change, and costs the most. */
+const PILING_UP = ["split-in-loop", "unbounded"];
 
 interface Attempt<Model, Edit> {
   model: Model;
@@ -39,15 +41,17 @@ interface Attempt<Model, Edit> {
 export async function addRepairs<Model, Edit extends AnyEdit>(
   model: Model,
   repairer: Repairer<Model, Edit>,
-  results: Result[],
+  checked: Checked,
   context: Context,
 ): Promise<Edit[] | undefined> {
   const properties = [...SOUNDNESS, ...repairer.properties];
   const symptoms = ["sound", "weakly-sound", "no-deadlock", ...properties];
-  const violated = results.filter(({ property, verdict }) => verdict === "violated" && symptoms.includes(property));
+  const violated = checked.results.filter(
+    ({ property, verdict }) => verdict === "violated" && symptoms.includes(property),
+  );
   if (violated.length === 0) return undefined;
   const search = new RepairSearch(repairer, properties, context);
-  const { original, proved } = await search.run(model, assessmentFrom(results, properties));
+  const { original, proved } = await search.run(model, assessmentFrom(checked, properties));
   if (!original) return undefined;
   const offered = new Set<Attempt<Model, Edit>>();
   for (const { property, findings = [] } of violated) {
@@ -83,6 +87,10 @@ function repairOf<Model, Edit extends AnyEdit>({ changes, assessment }: Attempt<
     edits: changes.flatMap(({ edits }) => edits),
     sound: assessment.isSound,
   };
+}
+
+function isProgress(before: Assessment, after: Assessment): boolean {
+  return after.findings.length < before.findings.length && after.faults < before.faults;
 }
 
 /** Best first: a change that removes its finding is followed up with changes against the next one. */
@@ -121,29 +129,49 @@ class RepairSearch<Model, Edit extends AnyEdit> {
 
   private async extend(attempt: Attempt<Model, Edit>): Promise<void> {
     // Every finding of the model as drawn gets its chance. Further on, the order of changes does not matter.
-    const findings = attempt.assessment.findings.slice(0, attempt.changes.length === 0 ? MOST_OFFERED : 1);
-    for (const finding of findings) {
+    const isFirst = attempt.changes.length === 0;
+    const { findings } = attempt.assessment;
+    const urgency = ({ code }: Finding): number => Number(PILING_UP.includes(code));
+    const targets = findings.toSorted((left, right) => urgency(right) - urgency(left));
+    let pauses = false;
+    for (const finding of targets.slice(0, isFirst ? MOST_OFFERED : 1)) {
+      const waiting = this.agenda.length;
       for (const change of this.repairer.changesFor(attempt.model, finding)) {
         if (this.isSpent) break;
-        await this.tryChange(attempt, change, finding);
-        if (this.cures >= (attempt.changes.length === 0 ? MOST_OFFERED - 1 : 1)) return;
+        const next = await this.tryChange(attempt, change, finding);
+        if (this.cures >= (isFirst ? MOST_OFFERED - 1 : 1)) return;
+        // One change is unlikely to cure several findings, so its rivals can wait until it has been followed up.
+        pauses =
+          !isFirst && findings.length > 1 && next !== undefined && isProgress(attempt.assessment, next.assessment);
+        if (pauses) break;
       }
       if (this.cures > 0) return;
+      pauses ||= isFirst && urgency(finding) > 0 && this.agenda.length > waiting;
+      if (pauses) break;
     }
+    // What has been tried is skipped when it goes on.
+    if (pauses) this.agenda.push(attempt);
     this.agenda.sort((left, right) => left.assessment.faults - right.assessment.faults || bySize(right, left));
   }
 
-  private async tryChange(from: Attempt<Model, Edit>, change: Change<Edit>, target: Finding): Promise<void> {
+  /** Gives the new attempt, if it is worth following up. */
+  private async tryChange(
+    from: Attempt<Model, Edit>,
+    change: Change<Edit>,
+    target: Finding,
+  ): Promise<Attempt<Model, Edit> | undefined> {
     const changes = [...from.changes, change];
     const key = JSON.stringify(changes.map(({ edits }) => JSON.stringify(edits)).sort());
-    if (this.tried.has(key)) return;
+    if (this.tried.has(key)) return undefined;
     this.tried.add(key);
     const model = this.repairer.apply(from.model, change.edits);
     const assessment = await this.assess(model);
     const attempt = { model, changes, assessment };
     if (isNoWorse(this.original!, assessment)) this.proved.push(attempt);
     const persists = assessment.findings.some(({ message }) => message === target.message);
-    if (!persists && changes.length < MOST_CHANGES) this.agenda.push(attempt);
+    if (persists || changes.length === MOST_CHANGES) return undefined;
+    this.agenda.push(attempt);
+    return attempt;
   }
 
   private async assess(model: Model): Promise<Assessment> {

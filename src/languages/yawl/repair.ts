@@ -36,7 +36,7 @@ export async function repairYawl(
   const edits: RoutingEdit[] = [];
   for (const net of nets.filter(({ tasks }) => tasks.length <= MOST_TASKS)) {
     const own = results.filter(({ scope }) => scope === net.scope);
-    edits.push(...((await addRepairs(net, repairer, own, context)) ?? []));
+    edits.push(...((await addRepairs(net, repairer, { results: own }, context)) ?? []));
   }
   if (text === undefined || edits.length === 0) return undefined;
   return (await import("./repaired-text.js")).withRoutings(text, nets, edits);

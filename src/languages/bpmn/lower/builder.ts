@@ -77,8 +77,11 @@ export class NetBuilder {
     const transitionRoles: TransitionRole[] = [];
     const addTransition = (origin: Origin, move: Move): void => {
       transitions.push(this.transitionOf(origin, move));
+      const { node, role, process } = origin;
       transitionRoles.push({
-        ...origin,
+        node,
+        role,
+        process,
         sends: move.sends,
         receives: move.receives?.[0],
         external: move.external?.[0],

@@ -53,7 +53,12 @@ const REMEDIES: Record<string, Remedy | undefined> = {
 export function candidatesFor(changes: Changes, { code, elements }: Finding): BpmnChange[] {
   const nodes = elements.flatMap((id) => changes.graph.nodes.get(id) ?? []);
   if (nodes.length === 0) return [];
-  return [...looseEnds(changes, nodes), ...(REMEDIES[code]?.(changes, nodes) ?? [])];
+  const candidates = [...looseEnds(changes, nodes), ...(REMEDIES[code]?.(changes, nodes) ?? [])];
+  // Attaching a loose flow and adding one with the same ends give the same diagram.
+  const effects = candidates.map(({ edits }) =>
+    edits.length === 1 && "source" in edits[0] ? JSON.stringify([edits[0].source, edits[0].target]) : edits,
+  );
+  return candidates.filter((_, index) => effects.indexOf(effects[index]) === index);
 }
 
 /** Other ways to bring together the flows into a node: all of them, or just those that come from `origin`. */

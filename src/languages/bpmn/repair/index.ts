@@ -1,5 +1,5 @@
-import type { Outcome } from "../../../base/report.js";
 import type { Context } from "../../../runtime/platform.js";
+import type { Checked } from "../../repairs/assessment.js";
 import { addRepairs, type Repairer } from "../../repairs/search.js";
 import type { Diagram } from "../diagram.js";
 import type { BpmnDocument } from "../document.js";
@@ -18,7 +18,7 @@ export function repairDiagram(
   diagram: Diagram,
   document: BpmnDocument,
   options: LowerOptions,
-  { results }: Outcome,
+  checked: Checked,
   context: Context,
 ): Promise<BpmnEdit[] | undefined> {
   const geometry = new Geometry(document.tags);
@@ -35,5 +35,5 @@ export function repairDiagram(
     apply: (current, edits) => edits.reduce(applyEdit, current),
     lower: (current) => netModelOf(lowerDiagram(current, options)),
   };
-  return addRepairs(diagram, repairer, results, context);
+  return addRepairs(diagram, repairer, checked, context);
 }
