@@ -63,6 +63,7 @@ export function binary(operator: BinaryOperator, left: Expression, right: Expres
 export const allOf = (operands: Expression[]): Expression => balanced("&&", operands, bool(true));
 export const anyOf = (operands: Expression[]): Expression => balanced("||", operands, bool(false));
 export const sumOf = (operands: Expression[]): Expression => balanced("+", operands, int(0));
+export const productOf = (operands: Expression[]): Expression => balanced("*", operands, int(1));
 
 // A balanced tree keeps recursion shallow over a net of any size.
 function balanced(operator: BinaryOperator, operands: Expression[], neutral: Expression): Expression {

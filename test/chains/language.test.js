@@ -98,10 +98,34 @@ test("filters give the first value, the range, and a table in the order of the v
   expect(figures.map(({ rows }) => rows.join(" "))).toEqual(["1,1 2,0.5 3,0.25", "0,0 1,1"]);
 });
 
+test("long tables and differences are no deeper than short ones", async () => {
+  const table = Array.from({ length: 1000 }, (_, index) => `s<=${index} ? ${index * index} : `).join("");
+  const text = simple("dtmc", 1000, "[] s<1000 -> (s'=s+1);");
+  const found = await results(text, [`filter(forall, (${table} 1e6) = s*s)`, `s+5${"-1".repeat(1000)}`]);
+  expect(found.map(({ verdict, value }) => verdict ?? value)).toEqual(["holds", -995]);
+});
+
+test("too many commands are refused before they are parsed or renamed", async () => {
+  const copies = Array.from({ length: 200 }, (_, index) => `module m${index} = m [ s=s${index} ] endmodule`);
+  for (const text of [
+    simple("dtmc", 1, "->".repeat(20_001)),
+    simple("dtmc", 1, "[] true -> true;".repeat(100), copies.join(" ")),
+  ]) {
+    expect((await refusal(text)).message).toBe("a chain may have at most 20,000 commands");
+  }
+});
+
 test("oversized expressions are refused", async () => {
   const doubling = Array.from({ length: 40 }, (_, index) => `formula f${index + 1} = f${index} + f${index};`);
   expect((await refusal(`${STILL} formula f0 = s; ${doubling.join(" ")}`)).message).toMatch(/expands to more/);
-  expect((await refusal(STILL, `s${"-s".repeat(5000)}`)).message).toMatch(/nested/);
+  const copies = simple(
+    "dtmc",
+    1,
+    "[] f15>0 -> true;".repeat(50),
+    `formula f0 = s; ${doubling.slice(0, 15).join(" ")}`,
+  );
+  expect((await refusal(copies)).message).toMatch(/the model has more than 3,000,000 terms/);
+  expect((await refusal(STILL, `s${"*s".repeat(5000)}`)).message).toMatch(/nested/);
   expect((await refusal(STILL, `${"(".repeat(9000)}s${")".repeat(9000)}`)).message).toMatch(/nested/);
 });
 

@@ -173,6 +173,13 @@ describe("CSV", () => {
     expect(await traces(csv(text))).toEqual({ line, message: expect.stringContaining(message) });
   });
 
+  test("takes a header of any width, and tells only the first rows that are no events", async () => {
+    const [names, cells] = ["a long name of a further column,", ","].map((cell) => cell.repeat(3000));
+    const report = await info(csv(`${names}case,activity\n${cells}1,a\n${"this is a remark\n".repeat(30)}`));
+    expect(answers(report).events).toBe(1);
+    expect(report.warnings.slice(20)).toEqual([{ message: "left out 10 more such rows" }]);
+  });
+
   test("reads the same however the stream is cut", async () => {
     const bytes = Buffer.from(spell([ROWS[0], ...Array(3000).fill(ROWS.slice(1)).flat()], ",", "\r\n"));
     async function* pieces() {

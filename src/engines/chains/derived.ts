@@ -1,7 +1,7 @@
 // What a Chain implies about a state, as expressions, so that every engine gets it from the one compiler. They add two
 // functions: "sum where" (guard, value, guard, value, ...) adds the values whose guards hold, and "reward" (value)
 // fails unless its operand is finite and not negative.
-import { allOf, anyOf, binary, type Expression, int, not, sumOf, variable } from "../../base/expression.js";
+import { allOf, anyOf, binary, type Expression, int, not, productOf, sumOf, variable } from "../../base/expression.js";
 import type { Chain, Command, RewardItem, RewardStructure } from "./chain.js";
 import { rangeOf } from "./ranges.js";
 import { real } from "./types.js";
@@ -16,7 +16,8 @@ export function commandsByAction({ modules }: Chain): Map<string | undefined, Co
       const { action } = command;
       if (!groups.has(action)) {
         groups.set(action, []);
-        actions.set(action, [...(actions.get(action) ?? []), groups.get(action)!]);
+        if (!actions.has(action)) actions.set(action, []);
+        actions.get(action)!.push(groups.get(action)!);
       }
       groups.get(action)!.push(command);
     }
@@ -33,9 +34,11 @@ function sumWhere(items: RewardItem[]): Expression {
 function weightOf({ kind }: Chain, groups: Command[][]): Expression {
   const weightOfCommand = ({ branches }: Command): Expression =>
     kind === "dtmc" ? real(1) : sumOf(branches.map(({ weight }) => weight));
-  const product = groups
-    .map((group) => sumWhere(group.map((command) => ({ guard: command.guard, value: weightOfCommand(command) }))))
-    .reduce((left, right) => binary("*", left, right));
+  const product = productOf(
+    groups.map((group) =>
+      sumWhere(group.map((command) => ({ guard: command.guard, value: weightOfCommand(command) }))),
+    ),
+  );
   if (kind === "dtmc" || groups.length === 1) return product;
   // The rates of a blocked action may be meaningless.
   return sumWhere([{ guard: allOf(groups.map((group) => anyOf(group.map(({ guard }) => guard)))), value: product }]);

@@ -9,7 +9,7 @@ import { looksLikeDate, looksLikeNumber, mayBeDate } from "./time-column.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The header lies within this many rows; titles and blank rows may come before it. */
-const SAMPLE_ROWS = 50;
+export const SAMPLE_ROWS = 50;
 
 /** The usual names of each column, the most telling first, as they read without case, spaces and punctuation. */
 const USUAL_NAMES = {

@@ -4,15 +4,16 @@ import { counted, quoted } from "../../base/wording.js";
 import type { ReadingOptions } from "../../engines/mining/options.js";
 import { ColumnDraft, withRoomAt } from "./column.js";
 import { cleanCell, isBlank, otherThanEvent } from "./csv-cells.js";
-import { columnsNamed, findHeader, type Header } from "./csv-header.js";
+import { columnsNamed, findHeader, type Header, SAMPLE_ROWS } from "./csv-header.js";
 import { type Draft, emptyNotes } from "./draft.js";
 import { looksLikeDate, TimeColumn } from "./time-column.js";
 
 const LONGEST_ROW = 1 << 22;
+const MOST_ROWS_TOLD = 20;
 /** A long number as a spreadsheet rounds it for display. */
 const ROUNDED = /^\d[.,]\d{1,5}E\+\d\d$/;
 
-/** Streams the text of a CSV file into a draft. The first piece must hold the header. */
+/** Streams the text of a CSV file into a draft. */
 export class CsvReader {
   private table?: Table;
   private parser?: Papa.Parser;
@@ -28,13 +29,18 @@ export class CsvReader {
   write(piece: string): void {
     const text = this.endedInReturn && piece.startsWith("\n") ? piece.slice(1) : piece;
     this.endedInReturn = piece.endsWith("\r");
-    this.parse(this.unparsed + (text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text), false);
+    this.unparsed += text.includes("\r") ? text.replace(/\r\n?/g, "\n") : text;
+    const hasSample =
+      this.table ??
+      (this.unparsed.length > LONGEST_ROW || this.unparsed.split("\n", SAMPLE_ROWS + 1).length > SAMPLE_ROWS);
+    if (hasSample) this.parse(this.unparsed, false);
     if (this.unparsed.length > LONGEST_ROW) {
       throw new InputError("this row is longer than 4 MB; a quote may be left open", { line: this.line });
     }
   }
 
   end(): Draft {
+    if (!this.table) this.parse(this.unparsed, false);
     this.parse(this.unparsed, true);
     return this.table!.draft();
   }
@@ -70,6 +76,8 @@ class Table {
   private rows = 0;
   private skipped = 0;
   private caseless = 0;
+  /** Rows that are no events. */
+  private others = 0;
 
   constructor(
     readonly header: Header,
@@ -102,7 +110,11 @@ class Table {
     if (!this.isPastHeader) return void this.skipped++;
     const { header, kept } = this;
     const other = otherThanEvent(cells, header, endsFile);
-    if (other) return void this.notes.warnings.push({ message: `this row is ${other}, and no event`, line });
+    if (other) {
+      if (++this.others <= MOST_ROWS_TOLD)
+        this.notes.warnings.push({ message: `this row is ${other}, and no event`, line });
+      return;
+    }
     const id = this.ids.codeOf(cells[header.case] ?? "");
     if (id === 0 && cells.every(isBlank)) return;
     if (cells.length !== header.names.length) this.checkLength(cells, line, endsFile);
@@ -123,6 +135,9 @@ class Table {
     const { header, notes, rows, cases, times } = this;
     const { names, separator } = header;
     if (this.caseless > 0) notes.warnings.push({ message: `left out ${counted(this.caseless, "row")} without a case` });
+    if (this.others > MOST_ROWS_TOLD) {
+      notes.warnings.push({ message: `left out ${counted(this.others - MOST_ROWS_TOLD, "more such row")}` });
+    }
     const rounded = this.ids.values.find((id) => ROUNDED.test(id));
     if (rounded) {
       const fault = `a spreadsheet has rounded case ids such as ${quoted(rounded)}, so different cases may have merged`;

@@ -1,6 +1,6 @@
 import { SaxesParser, type SaxesTagPlain } from "saxes";
 import { InputError } from "../../base/errors.js";
-import { counted, listed, quoted } from "../../base/wording.js";
+import { counted, grouped, listed, quoted } from "../../base/wording.js";
 import type { Column } from "../../engines/mining/log.js";
 import type { ReadingOptions } from "../../engines/mining/options.js";
 import { ColumnDraft, detached, withRoomAt } from "./column.js";
@@ -11,6 +11,8 @@ const NAME = "concept:name";
 const LIFECYCLE = "lifecycle:transition";
 const COST_KEYS = ["cost:total", "cost", "Cost", "costs", "Costs"];
 const DEEPEST_NESTING = 200;
+/** Each takes room in every event. */
+const MOST_KEYS = 2000;
 
 /** Streams the text of a XES file into a draft. With `keepsAll`, every plain attribute of a trace or event is kept. */
 export class XesReader {
@@ -187,6 +189,9 @@ function localName({ name }: SaxesTagPlain): string {
 
 function columnIn(columns: Map<string, ColumnDraft>, key: string): ColumnDraft {
   let column = columns.get(key);
+  if (!column && columns.size >= MOST_KEYS) {
+    throw new InputError(`a log with more than ${grouped(MOST_KEYS)} different attributes cannot be converted`);
+  }
   if (!column) columns.set(detached(key), (column = new ColumnDraft(detached(key))));
   return column;
 }

@@ -78,7 +78,7 @@ class Lowering {
   }
 
   private typed(value: Expression, type: ValueType, role: string, renaming?: Renaming): Expression {
-    return expectType(this.names.resolve(value, renaming), type, role);
+    return this.names.compiled(expectType(this.names.resolve(value, renaming), type, role));
   }
 
   private variable({ name, syntax: { type, range, at }, renaming }: Declared): Variable {

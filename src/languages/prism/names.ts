@@ -8,6 +8,7 @@ import { constantValue, type Operation, typed } from "./typing.js";
 
 const DEEPEST_NESTING = 400;
 const LARGEST_EXPRESSION = 200_000;
+const LARGEST_MODEL = 3_000_000;
 
 /** The pairs of a renamed module, with the formulas that were expanded under them. */
 export class Renaming {
@@ -31,6 +32,7 @@ export class Names {
   private readonly extents = new WeakMap<Expression, { size: number; depth: number }>();
   private readonly unrenamed = new Renaming();
   private depth = 0;
+  private compiledTerms = 0;
 
   constructor(
     private readonly given: Constants,
@@ -68,6 +70,22 @@ export class Names {
     } finally {
       this.depth--;
     }
+  }
+
+  /** Counts a resolved expression as part of the model's code, in which each use of a formula is a copy. */
+  compiled(node: Expression): Expression {
+    this.compiledTerms += this.extents.get(node)?.size ?? 1;
+    if (this.compiledTerms <= LARGEST_MODEL) return node;
+    throw new InputError(
+      `with its formulas expanded, the model has more than ${grouped(LARGEST_MODEL)} terms`,
+      node.at,
+    );
+  }
+
+  /** Lets an expression that is derived from the model, and so no larger than it, count as one term. */
+  asOneTerm(node: Expression): Expression {
+    this.extents.set(node, { size: 1, depth: 1 });
+    return node;
   }
 
   /** Resolves a definition, and refuses one that leads back to itself. */

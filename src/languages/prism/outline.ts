@@ -2,6 +2,7 @@
 import { InputError } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
 import type { Chain } from "../../engines/chains/chain.js";
+import { checkSize } from "../../engines/chains/size.js";
 import { type CommandSyntax, itemsOf, type ModelItem, type VariableSyntax } from "./syntax.js";
 
 /** A module as written, or another's text under a renaming. */
@@ -42,6 +43,11 @@ export function outlineOf(items: ModelItem[]): Outline {
     const kept = base.variables.find(({ name }) => !pairs.has(name));
     if (kept) throw new InputError(`this module must rename the variable ${quoted(kept.name)}`, module.at);
     return { ...base, name: module.name, pairs };
+  });
+  const commands = modules.reduce((sum, module) => sum + module.commands.length, 0);
+  checkSize({
+    commands,
+    variables: modules.reduce((sum, { variables }) => sum + variables.length, itemsOf(items, "global").length),
   });
   return { kind, modules, items };
 }

@@ -1,7 +1,7 @@
 // The PRISM modelling and property languages. The trees are declared in syntax.ts.
 
 {{
-  const LONGEST_LEANING_SUM = 32;
+  const LONGEST_LEANING_CHAIN = 32;
   const SPELLINGS = { "=": "==", "&": "&&", "|": "||" };
   const KEYWORDS = new Set(
     `bool clock const ctmc double dtmc endinit endmodule endrewards endsystem false filter formula func global init int
@@ -12,7 +12,7 @@
   const at = ({ start }) => ({ line: start.line, column: start.column });
   const binary = (operator, left, right) => ({ kind: "binary", operator: SPELLINGS[operator] ?? operator, operands: [left, right], at: left.at });
   const call = (name, operands, place) => ({ kind: "call", name, operands, at: place });
-  const negation = (operand) => ({ kind: "unary", operator: "!", operands: [operand], at: operand.at });
+  const prefixed = (operator, operand) => ({ kind: "unary", operator, operands: [operand], at: operand.at });
   const composed = (operands, shared) => (operands.length === 1 ? operands[0] : { operands, shared });
   const leaning = (head, tail) => tail.reduce((left, [operator, right]) => binary(operator, left, right), head);
 
@@ -21,6 +21,15 @@
     if (operands.length === 1) return operands[0];
     const half = operands.length >> 1;
     return binary(operator, balanced(operator, operands.slice(0, half)), balanced(operator, operands.slice(half)));
+  }
+
+  // Likewise for tables that are written as "a ? 1 : b ? 2 : ...". Each case is a test and a value.
+  function lookup(cases, otherwise) {
+    const conditional = (test, value, other) => ({ kind: "conditional", operands: [test, value, other], at: test.at });
+    if (cases.length <= LONGEST_LEANING_CHAIN) return cases.reduceRight((other, [test, value]) => conditional(test, value, other), otherwise);
+    const early = cases.slice(0, cases.length >> 1);
+    const isEarly = balanced("|", early.map(([test]) => test));
+    return conditional(isEarly, lookup(early.slice(0, -1), early.at(-1)[1]), lookup(cases.slice(early.length), otherwise));
   }
 }}
 
@@ -135,23 +144,24 @@ Bound
   / "[" _ from:Expression _ "," _ to:Expression _ "]" { return { from, to }; }
 
 Expression
-  = test:Implication branches:(_ "?" _ @Implication _ ":" _ @Expression)? {
-      return branches ? { kind: "conditional", operands: [test, ...branches], at: test.at } : test;
+  = first:Implication rest:(_ "?" _ @Implication _ ":" _ @Implication)* {
+      if (rest.length === 0) return first;
+      return lookup(rest.map(([value], index) => [rest[index - 1]?.[1] ?? first, value]), rest.at(-1)[1]);
     }
 
-Implication = left:Equivalence right:(_ "=>" _ @Implication)? { return right ? binary("|", negation(left), right) : left; }
+Implication = left:Equivalence right:(_ "=>" _ @Implication)? { return right ? binary("|", prefixed("!", left), right) : left; }
 Equivalence = head:Or tail:(_ "<=>" _ @Or)* { return tail.reduce((left, right) => call("<=>", [left, right], left.at), head); }
 Or = operands:And|1.., _ "|" _| { return balanced("|", operands); }
 And = operands:Not|1.., _ "&" _| { return balanced("&", operands); }
-Not = "!" _ operand:Not { return negation(operand); } / PrefixedPath / Equality
+Not = "!" _ operand:Not { return prefixed("!", operand); } / PrefixedPath / Equality
 Equality = head:Relation tail:(_ @("!=" / @"=" !">") _ @Relation)* { return leaning(head, tail); }
 Relation = head:Sum tail:(_ @Comparison _ @Sum)* { return leaning(head, tail); }
 Comparison = @"<=" !">" / ">=" / @"<" !"=" / ">"
 
 Sum
   = head:Product tail:(_ @("+" / @"-" !">") _ @Product)* {
-      const long = tail.length > LONGEST_LEANING_SUM && tail.every(([operator]) => operator === "+");
-      return long ? balanced("+", [head, ...tail.map(([, term]) => term)]) : leaning(head, tail);
+      if (tail.length <= LONGEST_LEANING_CHAIN) return leaning(head, tail);
+      return balanced("+", [head, ...tail.map(([sign, term]) => (sign === "+" ? term : prefixed("-", term)))]);
     }
 
 Product = head:Power tail:(_ @[*/] _ @Power)* { return leaning(head, tail); }
@@ -223,4 +233,4 @@ Quoted "a quoted name"
 
 End = ![A-Za-z0-9_]
 
-_ "white space" = ([ \t\n\f\u00a0\ufeff]+ / "//" [^\n]* / "/*" (!"*/" .)* "*/")*
+_ "white space" = ([ \t\n\f\u00a0\ufeff]+ / "//" [^\n]* / "/*" ([^*]+ / "*" !"/")* "*/")*

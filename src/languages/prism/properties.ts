@@ -36,7 +36,9 @@ export class PropertyScope {
     const declared = new Set([...chain.definitions, ...declarations].map(({ name }) => name));
     for (const [name, value] of constants) if (!declared.has(name)) this.names.define(name, literalOf(value));
 
-    this.labels.set("init", () => initialCondition(chain)).set("deadlock", () => deadlockCondition(chain));
+    this.labels
+      .set("init", () => initialCondition(chain))
+      .set("deadlock", () => this.names.asOneTerm(deadlockCondition(chain)));
     for (const { name, value } of chain.labels) this.labels.set(name, () => value);
     for (const { item, name, value, at } of itemsOf(items, "label", "property")) {
       if (name === undefined || (item === "property" && this.labels.has(name))) continue;

@@ -1,7 +1,9 @@
 // What the grammar yields. Names are not yet resolved.
 import { parse } from "#parsers/prism";
+import { InputError } from "../../base/errors.js";
 import type { Expression, ValueType } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
+import { checkSize } from "../../engines/chains/size.js";
 import { parseWith } from "../parse.js";
 
 interface Named {
@@ -60,11 +62,24 @@ export interface PropertySyntax {
   at: Location;
 }
 
-export const parseModel = (text: string): ModelItem[] => parseWith(parse, text, { startRule: "Model" });
+/** The parser takes some tenths of a second and tens of megabytes for each one. */
+const MOST_MEGABYTES = 16;
+
+function checkLength(text: string): void {
+  if (text.length > MOST_MEGABYTES * 2 ** 20)
+    throw new InputError(`a PRISM file may have at most ${MOST_MEGABYTES} MB`);
+}
+
+export function parseModel(text: string): ModelItem[] {
+  checkLength(text);
+  checkSize({ commands: text.match(/\/\/.*|\/\*[^]*?(\*\/|$)|->/g)?.filter((token) => token === "->").length ?? 0 });
+  return parseWith(parse, text, { startRule: "Model" });
+}
 
 export const parseProperty = (text: string): PropertySyntax => parseWith(parse, text, { startRule: "OneProperty" });
 
 export function parseProperties(text: string): (Declaration | PropertySyntax)[] {
+  checkLength(text);
   return parseWith(parse, text, { startRule: "Properties" });
 }
 

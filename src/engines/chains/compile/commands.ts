@@ -2,6 +2,7 @@
 import type { Expression } from "../../../base/expression.js";
 import { f64, i32 } from "../../../runtime/compile-expression.js";
 import type { Branch, Chain, Command, Update } from "../chain.js";
+import { numberIn } from "../path-formula.js";
 import { rangeOf } from "../ranges.js";
 import { isAmount, type Program } from "./program.js";
 
@@ -23,7 +24,11 @@ export function appendWeight(weight: string, { layout }: Program): string {
   return `(f64.store (local.get $stream) ${weight}) (local.set $stream (i32.add (local.get $stream) ${i32(8 + layout.keyBytes)}))`;
 }
 
-const literalValue = (value: Expression): number => (value.kind === "literal" ? value.value : NaN);
+// The chain of a log keeps its probabilities as fractions, to be written as such.
+function literalValue(value: Expression): number {
+  const isFraction = value.kind === "binary" && value.operator === "/";
+  return isFraction ? numberIn(value.operands[0]) / numberIn(value.operands[1]) : numberIn(value);
+}
 
 export class CommandCode {
   /** The sum of the weights as an f64. It is NaN, with an error in $fault, if they are not valid. */
@@ -134,9 +139,9 @@ export class CommandCode {
       const value = newWord(word, old);
       return value ? [{ word, flips: `(i32.xor (local.tee $word${word} ${value}) ${old})` }] : [];
     });
-    const changed = computed.reduce((earlier, { flips }) => `(i32.or ${earlier} ${flips})`, "(local.get $changed)");
+    const changed = computed.map(({ flips }) => `${flips} (i32.or)`).join(" ");
     const stores = computed.map(({ word }) => `(i32.store ${i32(target + word * 4)} (local.get $word${word}))`);
-    return `(local.set $changed ${changed}) ${stores.join(" ")}`;
+    return `(local.get $changed) ${changed} (local.set $changed) ${stores.join(" ")}`;
   }
 
   private isConstant({ variable, value }: Update): boolean {

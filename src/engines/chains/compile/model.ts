@@ -1,18 +1,14 @@
 // Compiles a Chain to the functions that assembly/shared/chain.ts declares. That file also describes the frame.
-import { InputError } from "../../../base/errors.js";
 import type { Expression } from "../../../base/expression.js";
-import { grouped } from "../../../base/wording.js";
 import { f64, i32 } from "../../../runtime/compile-expression.js";
 import { startKernel } from "../../../runtime/kernel.js";
 import type { Workspace } from "../../../runtime/workspace.js";
 import type { Chain, InitialState } from "../chain.js";
+import { checkSize } from "../size.js";
 import { Choices } from "./choices.js";
 import { Layout } from "./layout.js";
 import { Program } from "./program.js";
 
-/** They all go into one function, whose size WebAssembly limits. */
-const MOST_COMMANDS = 20_000;
-const MOST_BRANCHES = 100_000;
 const UNCHANGED = 1 << 28;
 const FRAME = { rate: 0, fired: 8, taken: 12, state: 16 };
 
@@ -54,14 +50,7 @@ export function startChain<Exports extends ChainExports>(
   workspace: Workspace,
 ): RunningChain<Exports> {
   const commands = chain.modules.flatMap((module) => module.commands);
-  if (
-    commands.length > MOST_COMMANDS ||
-    commands.reduce((sum, { branches }) => sum + branches.length, 0) > MOST_BRANCHES
-  ) {
-    throw new InputError(
-      `a chain may have at most ${grouped(MOST_COMMANDS)} commands and ${grouped(MOST_BRANCHES)} branches`,
-    );
-  }
+  checkSize({ commands: commands.length, branches: commands.reduce((sum, { branches }) => sum + branches.length, 0) });
   const layout = new Layout(chain.variables);
   const frame = workspace.allocate(FRAME.state + layout.keyBytes);
   const program = new Program(layout, workspace, frame + FRAME.state);

@@ -21,6 +21,13 @@ import type { Layout } from "./layout.js";
 type Call = Extract<Expression, { kind: "call" }>;
 
 const MOST_VARIABLES_TOLD = 12;
+/** Of WebAssembly text. Assembled, it stays below the 7.6 MB that a function may have. */
+const MOST_CODE_MEGABYTES = 40;
+
+function checkCodeLength(characters: number): void {
+  if (characters <= MOST_CODE_MEGABYTES * 2 ** 20) return;
+  throw new InputError(`the model is too large: its code would take more than ${MOST_CODE_MEGABYTES} MB`);
+}
 
 /** Whether an f64 is finite and not negative. It uses the local $real. */
 export function isAmount(value: string): string {
@@ -32,6 +39,8 @@ export class Program {
   private readonly errors: Error[] = [];
   private readonly parts: string[] = [];
   private readonly sums = new Map<Expression, string>();
+  /** Tells early that the code will be too long. */
+  private expressionsLength = 0;
 
   constructor(
     readonly layout: Layout,
@@ -73,7 +82,9 @@ export class Program {
       checksOverflow: mayOverflow(expression, this.layout.fields),
       compile: (node) => (node.kind === "variable" ? this.variable(node.index) : this.call(node as Call, scope)),
     };
-    return compileExpression(this.withMaskTests(expression), scope);
+    const code = compileExpression(this.withMaskTests(expression), scope);
+    checkCodeLength((this.expressionsLength += code.text.length));
+    return code;
   }
 
   real(expression: Expression): string {
@@ -92,6 +103,7 @@ export class Program {
   }
 
   start<Exports>(): Exports {
+    checkCodeLength(this.parts.reduce((sum, { length }) => sum + length, 0));
     return startModel(assemble(this.parts.join("\n")), this.workspace, this.errors);
   }
 

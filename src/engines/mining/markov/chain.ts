@@ -3,6 +3,7 @@ import { sum } from "d3-array";
 import { InputError } from "../../../base/errors.js";
 import { anyOf, binary, type Expression, int, variable } from "../../../base/expression.js";
 import type { Branch, Chain, Command, Definition, RewardStructure } from "../../chains/chain.js";
+import { checkSize } from "../../chains/size.js";
 import { real } from "../../chains/types.js";
 import { tidy } from "../align/labels.js";
 import { FollowsGraph } from "../follows.js";
@@ -43,7 +44,11 @@ const isIn = (state: number): Expression => binary("==", variable(0), int(state)
 export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endless }: LogChainOptions): LogChain {
   const silent = log.activities.length;
   const end = endState(log);
+  const advice =
+    ", and the log has more activities or directly-follows edges than that; check that --activity names the right column";
+  checkSize({ commands: silent + 1 }, advice);
   const graph = new FollowsGraph(silent + 1, runs);
+  checkSize({ branches: sum(graph.successors, ({ size }) => size) }, advice);
   const steps = graph.alphabet;
   if (steps.length === 0) throw new InputError("there are no events to build a chain from");
   if (ctmc && !measures.times) throw new InputError(measures.faults.time ?? "--ctmc needs a log with timestamps");
