@@ -1,9 +1,9 @@
-// The browser's targets: what a page loads, how soon an edit is answered, and how fast the kernels run.
-import { readFileSync } from "node:fs";
+// The browser's targets: what a page loads, how soon an edit is answered, and how fast each function runs.
 import type { Browser, Page } from "playwright-core";
 import * as soundly from "soundly";
+import { type Call, calls } from "../browser/calls.js";
 import { browserPath, launchChromium, NO_BROWSER } from "../browser/chromium.js";
-import { blocksDiagram, logOfSize, switchesNet } from "../browser/inputs.js";
+import { blocksDiagram, logOfSize } from "../browser/inputs.js";
 import { bytesOfSoundly, LIBRARY_PAGE, MODELLER_PAGE, type Site, startSite } from "../browser/site.js";
 import { type Row, type Suite, timed } from "../suite.js";
 
@@ -11,6 +11,8 @@ const MOST_KILOBYTES = 150;
 const MOST_MILLISECONDS = 50;
 const LEAST_SHARE_OF_NODE = 0.8;
 const EDITS = 40;
+/** A shorter call mostly measures the messages to and from the worker. */
+const LEAST_SECONDS_FOR_SHARE = 0.1;
 
 const suite: Suite = async function* () {
   if (!browserPath) return console.error(`Skipped: ${NO_BROWSER}.`);
@@ -21,18 +23,7 @@ const suite: Suite = async function* () {
     yield await editToVerdict(browser, 11);
     yield await editToVerdict(browser, 25);
     yield await longestBlock(browser);
-    yield await kernelSpeed(browser, "explicit search of 2,097,152 states", "explore", switchesNet(21), {
-      engine: "explicit",
-    });
-    const helpdesk = { name: "helpdesk.sm", content: readFileSync("examples/helpdesk.sm", "utf8") };
-    const sampling = {
-      const: "agents=3",
-      property: ['P=? [ F<=24 "full" ]'],
-      engine: "sample",
-      samples: 200_000,
-      seed: 1,
-    };
-    yield await kernelSpeed(browser, "sampling 200,000 paths", "check", helpdesk, sampling);
+    for (const call of calls()) yield await besideNode(browser, call);
   } finally {
     await browser.close();
   }
@@ -119,26 +110,33 @@ function longestBlock(browser: Browser): Promise<Row> {
   });
 }
 
-function kernelSpeed(
-  browser: Browser,
-  name: string,
-  task: "check" | "explore",
-  model: soundly.Input,
-  given: soundly.Options,
-): Promise<Row> {
-  const options = { ...given, threads: 1 };
-  return onPage(browser, LIBRARY_PAGE, async (page) => {
-    const inNode = await timed(() => soundly[task](model, options));
-    const inPage = await timed(() =>
-      page.evaluate<soundly.Report>(`soundly.${task}(...${JSON.stringify([model, options])})`),
+/** The first call of a page also starts the worker and loads its code. */
+function besideNode(browser: Browser, { task, about, inputs, options: given }: Call): Promise<Row> {
+  const options = { ...given, threads: 1, seed: 1 };
+  const sink = task === "convert" ? { output: () => undefined } : {};
+  const name = `${task}: ${about}`;
+  return onPage(browser, { ...LIBRARY_PAGE, "/inputs.json": JSON.stringify(inputs) }, async (page) => {
+    const inNode = await timed(
+      () => Reflect.apply(soundly[task], undefined, [...inputs, { ...options, ...sink }]) as Promise<soundly.Report>,
     );
-    if (inPage.value.error || JSON.stringify(inPage.value.results) !== JSON.stringify(inNode.value.results))
-      throw new Error(`${name}: the answers differ`);
-    const share = inNode.seconds / inPage.seconds;
+    await page.evaluate(`(async () => {
+      const inputs = await (await fetch("/inputs.json")).json();
+      const options = { ...${JSON.stringify(options)}, ${task === "convert" ? "output() {}" : ""} };
+      window.call = async () => {
+        const { results, error } = await soundly.${task}(...inputs, options);
+        return error?.message ?? JSON.stringify(results);
+      };
+    })()`);
+    const first = await timed(() => page.evaluate<string>("call()"), 1);
+    const { seconds, value } = await timed(() => page.evaluate<string>("call()"));
+    if (value !== JSON.stringify(inNode.value.results)) throw new Error(`${name}: the answers differ: ${value}`);
+    const share = inNode.seconds / seconds;
+    const figures = `${first.seconds.toPrecision(3)} s the first time; ${inNode.seconds.toPrecision(3)} s in Node`;
+    if (inNode.seconds < LEAST_SECONDS_FOR_SHARE) return { name, seconds, figures };
     return {
-      name: `${name}, in Chromium`,
-      seconds: inPage.seconds,
-      figures: `${Math.round(100 * share)}% of the speed in Node (${inNode.seconds.toPrecision(3)} s)`,
+      name,
+      seconds,
+      figures: `${figures}, so ${Math.round(100 * share)}% of its speed`,
       target: { text: `at least ${100 * LEAST_SHARE_OF_NODE}%`, met: share >= LEAST_SHARE_OF_NODE },
     };
   });
