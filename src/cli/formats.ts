@@ -7,6 +7,8 @@ export interface Format {
   head?: string;
   each(report: Report): string;
   tail?(summary: Summary): string;
+  /** What the format has no room for, and standard error must tell. */
+  asides?(report: Report): string[];
   /** Set if the tail tells the summary. Otherwise it goes to standard error. */
   summarises?: boolean;
 }
@@ -39,5 +41,8 @@ export const formats = {
     return { each, tail: () => renderSarif(kept) };
   },
   html: async () => new (await import("../report/overview.js")).Overview(),
-  mcc: async () => ({ each: (await import("../report/contest.js")).renderContest }),
+  async mcc() {
+    const { renderContest, causesOfFailure } = await import("../report/contest.js");
+    return { each: renderContest, asides: causesOfFailure };
+  },
 } satisfies Record<string, (style: TextStyle) => Promise<Format>>;

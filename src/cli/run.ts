@@ -99,6 +99,7 @@ export async function invoke(
     const unfinished = report.error || report.results.some(({ property }) => property === "finished");
     const written = unfinished ? [] : outputs.filter((file) => file.commit());
     await progress.makeWayFor(text, print);
+    format.asides?.(report).forEach(notice);
     await announce(written);
   };
   await action({ api: createApi(nodeHost), options, output, emit, notice }).finally(() => progress.clear());

@@ -23,6 +23,12 @@ export function renderContest({ results, error }: Report): string {
   return error ? "CANNOT_COMPUTE\n" : results.map((result) => `${lineOf(result)}\n`).join("");
 }
 
+/** Why each CANNOT_COMPUTE is there. */
+export function causesOfFailure({ file, results, error }: Report): string[] {
+  if (error) return [`${file}${error.line ? `, line ${error.line}` : ""}: ${error.message}`];
+  return results.flatMap(({ property, error, reason = error?.message }) => (reason ? [`${property}: ${reason}`] : []));
+}
+
 function lineOf({ property, verdict, value, error, method = "" }: Result): string {
   const measure = STATE_SPACE.get(property);
   const subject = measure ? `STATE_SPACE ${measure}` : `FORMULA ${property.replace(/[\s\p{Cc}]+/gu, "_")}`;

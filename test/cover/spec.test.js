@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { check, convert, explore } from "../../src/entries/node.js";
 import { plainModel } from "../../src/languages/nets/plain-model.js";
 import { read, write } from "../../src/languages/spec/index.js";
+import { fuzz } from "../support/fuzz.js";
 import { reachabilityGraph } from "../support/net-oracle.js";
 import { answers, example, soundly } from "../support/product.js";
 import { randomNets } from "../support/random-nets.js";
@@ -83,18 +84,7 @@ describe("a .spec file", () => {
   });
 
   it("never gives an internal error when it is damaged", async () => {
-    const damage = fc.tuple(
-      fc.nat(sharedFile.length),
-      fc.nat(12),
-      fc.constantFrom("", ";", ",", "'", "-", "9", "#", "\n", "in"),
-    );
-    const survives = async ([at, length, text]) => {
-      const { error } = await check(spec(sharedFile.slice(0, at) + text + sharedFile.slice(at + length)), {
-        timeout: 0.2,
-      });
-      expect(error?.message ?? "").not.toContain("internal error");
-    };
-    await fc.assert(fc.asyncProperty(damage, survives), { seed: 9, numRuns: 200 });
+    await fuzz(sharedFile, 200, (text) => check(spec(text), { timeout: 0.2 }));
   });
 
   it("is counted by decision diagrams where it is bounded", async () => {

@@ -120,6 +120,7 @@ describe("formulas", () => {
       full: `<exists-path><finally><integer-le><integer-constant>3</integer-constant><tokens-count>${tokens("work1")}</tokens-count></integer-le></finally></exists-path>`,
       idle: "<all-paths><globally><negation><is-fireable><transition>leave</transition></is-fireable></negation></globally></all-paths>",
       most: `<place-bound>${tokens("work1", "done1", "work2")}</place-bound>`,
+      twice: `<all-paths><globally><integer-gt><integer-product><integer-constant>2</integer-constant><tokens-count>${tokens("work1")}</tokens-count></integer-product><integer-constant>0</integer-constant></integer-gt></globally></all-paths>`,
       next: "<all-paths><next><true/></next></all-paths>",
     };
     const properties = Object.entries(formulas).map(
@@ -129,9 +130,17 @@ describe("formulas", () => {
       "formulas.xml",
       `<property-set xmlns="http://mcc.lip6.fr/">${properties.join("")}</property-set>`,
     );
-    const { stdout } = soundly("check", fileWith("net.pnml", kanban(3)), "--properties", file, "--format", "mcc");
+    const { stdout, stderr } = soundly(
+      "check",
+      fileWith("net.pnml", kanban(3)),
+      "--properties",
+      file,
+      "--format",
+      "mcc",
+    );
+    expect(stderr).toContain("next: <next> is not supported");
     expect(stdout.replace(/ TECHNIQUES.*/g, "")).toBe(
-      "FORMULA full TRUE\nFORMULA idle FALSE\nFORMULA most 6\nFORMULA next CANNOT_COMPUTE\n",
+      "FORMULA full TRUE\nFORMULA idle FALSE\nFORMULA most 6\nFORMULA twice FALSE\nFORMULA next CANNOT_COMPUTE\n",
     );
   });
 });

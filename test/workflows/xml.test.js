@@ -1,9 +1,11 @@
 import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { check, info } from "../../src/entries/node.js";
+import { check } from "../../src/entries/node.js";
 import { escapeXml } from "../../src/languages/xml/escape.js";
+import { Lines } from "../../src/languages/xml/lines.js";
 import { readXml } from "../../src/languages/xml/read.js";
+import { expectHandled, fuzz } from "../support/fuzz.js";
 import { example } from "../support/product.js";
 
 const textOf = (name) => String(example(name).content);
@@ -64,23 +66,41 @@ test.each([
   expect(error).toMatchObject({ message: expect.stringMatching(message), line });
 });
 
-test.each(["order.yawl", "loan.pnml"])("no damage to %s causes an internal error", async (name) => {
-  const pieces = textOf(name).split(/(?=[<>"])|(?<=[>"])/);
-  const position = fc.nat(pieces.length - 1);
-  const edits = fc.array(
-    fc.tuple(
-      position,
-      fc.oneof(
-        position.map((at) => pieces[at]),
-        fc.constantFrom("", "&", "<!--", "constructor"),
-      ),
-    ),
-    { minLength: 1, maxLength: 3 },
-  );
-  const staysCalm = async (changes) => {
-    const damaged = changes.reduce((all, [at, piece]) => all.with(at, piece), pieces).join("");
-    const { error } = await info({ name, content: damaged }, { draw: true });
-    expect(error?.message ?? "").not.toMatch(/internal error/);
+test("an offset has the line and column that counting gives", () => {
+  const agrees = (lengths) => {
+    const text = lengths.map((length) => "x".repeat(length)).join("\n");
+    const lines = new Lines(text);
+    for (let offset = 0; offset <= text.length; offset += 7) {
+      const before = text.slice(0, offset).split("\n");
+      expect(lines.locate(offset)).toEqual({ line: before.length, column: before.at(-1).length + 1 });
+    }
   };
-  await fc.assert(fc.asyncProperty(edits, staysCalm), { seed: 1, numRuns: 400 });
+  fc.assert(fc.property(fc.array(fc.constantFrom(0, 1, 62, 63, 64, 200)), agrees), { seed: 1, numRuns: 30 });
+});
+
+describe("no damage causes an internal error", () => {
+  const briefly = { timeout: 0.5, draw: true };
+
+  /** Copies that stay well-formed, and so get past the XML: a value or a whole line takes the place of another. */
+  function rewiringsOf(text) {
+    const parts = [/"[^"]*"|(?<=>)[^<\n]+(?=<)/g, /^ *<(?:[^<>]*\/|(\w+)\b.*<\/\1)>$/gm];
+    const rewire = (changed, [kind, at, from]) => {
+      const found = [...changed.matchAll(parts[kind])];
+      const [{ 0: old, index }, [other]] = [at, from].map((choice) => found[choice % found.length]);
+      const fits = old.startsWith('"') === other.startsWith('"');
+      return fits ? changed.slice(0, index) + other + changed.slice(index + old.length) : changed;
+    };
+    const edits = fc.array(fc.noBias(fc.tuple(fc.nat(1), fc.nat(), fc.nat())), { minLength: 1, maxLength: 4 });
+    const numRuns = 80 * (process.env.SOUNDLY_FUZZ ?? 1);
+    return fc.sample(edits, { seed: 1, numRuns }).map((each) => each.reduce(rewire, text));
+  }
+
+  test.each([
+    ["order.yawl", (content) => check({ name: "model.yawl", content }, briefly)],
+    ["loan.pnml", (content) => check({ name: "model.pnml", content }, briefly)],
+    ["loan-formulas.xml", (properties) => check(example("loan.pnml"), { properties })],
+  ])("to %s", async (name, task) => {
+    await fuzz(textOf(name), 150, task);
+    await expectHandled(rewiringsOf(textOf(name)), task);
+  });
 });

@@ -33,21 +33,23 @@ const LISTS = new Map<string, "places" | "transitions" | "references" | "arcs" |
 export function netsOf(root: XmlElement): NetElements[] {
   const shared = root.child("shared-place") ?? root.child("shared-transition");
   if (shared) throw faultAt(shared, "nets that share places or transitions are not supported; export them as one net");
-  const found = [root, ...root.childrenNamed("module")].flatMap((parent) =>
-    parent.childrenNamed("net").map((net) => ({ net, parent })),
-  );
+  const found = [root, ...root.childrenNamed("module")].flatMap((parent) => {
+    const beside = parent.child("finalmarkings");
+    return parent.childrenNamed("net").map((net) => ({ net, beside }));
+  });
   if (found.length === 0) throw new InputError("the file holds no <net>", root.at);
   const withSubprocesses = (net: NetElements): NetElements[] => [net, ...net.subprocesses.flatMap(withSubprocesses)];
-  return found.flatMap(({ net, parent }) =>
-    withSubprocesses(gather(net, parent, found.length > 1 ? (net.attribute("id") ?? "net") : undefined)),
+  return found.flatMap(({ net, beside }) =>
+    withSubprocesses(gather(net, beside, found.length > 1 ? (net.attribute("id") ?? "net") : undefined)),
   );
 }
 
-function gather(net: XmlElement, parent: XmlElement, scope: string | undefined): NetElements {
+/** `beside` is the <finalmarkings> next to the net, where some tools put it. */
+function gather(net: XmlElement, beside: XmlElement | undefined, scope: string | undefined): NetElements {
   if (/symmetricnet|highlevelnet|hlpn/i.test(net.attribute("type") ?? "")) {
     throw faultAt(net, "coloured nets are not supported; unfold it to a place/transition net");
   }
-  const finalMarkings = (net.child("finalmarkings") ?? parent.child("finalmarkings"))?.childrenNamed("marking") ?? [];
+  const finalMarkings = (net.child("finalmarkings") ?? beside)?.childrenNamed("marking") ?? [];
   const elements: NetElements = {
     scope,
     places: [],
@@ -63,7 +65,8 @@ function gather(net: XmlElement, parent: XmlElement, scope: string | undefined):
       const list = LISTS.get(child.name);
       if (list) elements[list].push(child);
       else if (child.name === "page") visit(child);
-      else if (child.name === "net") elements.subprocesses.push(gather(child, page, page.required("id")));
+      else if (child.name === "net")
+        elements.subprocesses.push(gather(child, page.child("finalmarkings"), page.required("id")));
     }
   };
   visit(net);

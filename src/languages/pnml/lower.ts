@@ -10,6 +10,9 @@ import { connect, type NetNode } from "./arcs.js";
 import type { NetElements } from "./document.js";
 import { countOf, faultAt, INVISIBLE, labelOf, OWN_TOOL, valueOf } from "./labels.js";
 
+/** Each is a condition on every place. */
+const MOST_FINAL_MARKINGS = 100;
+
 export function lowerNet(elements: NetElements): NetModel {
   const { scope, places, transitions, arcs, subprocesses } = elements;
   const nodes = nodesOf(elements);
@@ -37,9 +40,11 @@ function nodesOf({ places, transitions, references }: NetElements): Map<string, 
   transitions.forEach((transition, index) => declare(transition, { kind: "transition", index }));
   const referred = new Map(references.map((reference) => [reference.required("id"), reference.required("ref")]));
   for (const reference of references) {
+    const chain = new Set<string>();
     let id = reference.required("ref");
-    for (let hops = 0; !nodes.has(id) && referred.has(id) && hops < referred.size; hops++) id = referred.get(id)!;
+    for (; !nodes.has(id) && referred.has(id) && !chain.has(id); id = referred.get(id)!) chain.add(id);
     if (!nodes.has(id)) throw faultAt(reference, `the reference to ${quoted(id)} leads to no place or transition`);
+    for (const passed of chain) referred.set(passed, id);
     declare(reference, nodes.get(id)!);
   }
   return nodes;
@@ -89,6 +94,8 @@ function markSource(net: Net): string[] {
 }
 
 function finalMarkingsOf({ places, finalMarkings }: NetElements, nodes: Map<string, NetNode>): Marking[] {
+  if (finalMarkings.length > MOST_FINAL_MARKINGS)
+    throw faultAt(finalMarkings[MOST_FINAL_MARKINGS], `a net may have at most ${MOST_FINAL_MARKINGS} final markings`);
   const markings = finalMarkings.map((marking) => {
     const final = places.map(() => 0);
     for (const entry of marking.childrenNamed("place")) {

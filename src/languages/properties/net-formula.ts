@@ -4,6 +4,7 @@ import { quoted } from "../../base/wording.js";
 import type { Question } from "../../engines/nets/checking/checker.js";
 import { DEADLOCK, enabled } from "../../engines/nets/conditions.js";
 import type { NetModel } from "../../engines/nets/model.js";
+import { indexesCalled } from "../nets/plain-model.js";
 
 const SHAPES = "on a net, a formula is E<> f, A[] f or sup: p + q, where f speaks of the tokens on places";
 
@@ -45,8 +46,7 @@ function resolve(node: Expression, model: NetModel): Expression {
 
 function canStart(node: Expression, { tasks }: NetModel): Expression {
   const name = nameOf(node);
-  const byId = tasks.filter(({ id }) => id === name);
-  const named = byId.length > 0 ? byId : tasks.filter((task) => task.name === name);
+  const named = indexesCalled(tasks, name).map((index) => tasks[index]);
   if (named.length === 0) throw new InputError(`no task or transition is called ${quoted(name)}`, node.at);
   return anyOf(named.flatMap(({ starts }) => starts.map(enabled)));
 }

@@ -32,8 +32,9 @@ export const check: Analysis = async (contents, options, context) => {
 async function checkUsual(models: NetModel[], options: Options, context: Context): Promise<Outcome> {
   const assignments = models.map((model) => ({ model, questions: model.usual.map((property) => ({ property })) }));
   const outcome = await checkModels(assignments, options, context);
-  const isAdvice = ({ property, scope }: Result): boolean =>
-    models.some((model) => model.scope === scope && model.properties?.[property]?.advice);
+  const byScope = new Map(models.map((model) => [model.scope, model]));
+  const isAdvice = ({ property, scope }: Result): boolean | undefined =>
+    byScope.get(scope)?.properties?.[property]?.advice;
   return {
     ...outcome,
     results: outcome.results.map((result) => (isAdvice(result) ? { ...result, advice: true } : result)),
