@@ -212,3 +212,11 @@ test("a stiff CTMC is solved without taking its 150 million steps", async () => 
   ];
   expect(found.map(({ value }, index) => value / truths[index])).toEqual(truths.map(() => expect.closeTo(1, 6)));
 });
+
+test("a CTMC that is too stiff to solve is sampled, unless the engine is named", async () => {
+  const text = simple("ctmc", 2, "[] s=0 -> 1 : (s'=1); [] s=1 -> 1e12 : (s'=2);");
+  expectToHold(await result(text, "P=? [ F<=1 s=2 ]"), 1 - Math.exp(-1));
+  expect((await result(text, "P=? [ F<=1 s=2 ]", { engine: "exact" })).reason).toContain(
+    "too large for the chain's rates",
+  );
+});

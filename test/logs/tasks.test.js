@@ -53,6 +53,9 @@ describe("align", () => {
   test("leaves a trace that hits the limit undecided", async () => {
     const report = await align(csvOf("aed", "dcbadcba"), await modelOf(PAPER_LOG), { maxStates: 20 });
     expect(answers(report)).toMatchObject({ cost: "unknown", "fitting-cases": 1, fitness: "unknown" });
+    const [low, high] = report.results.at(-1).interval;
+    const { fitness } = answers(await align(csvOf("aed", "dcbadcba"), await modelOf(PAPER_LOG)));
+    expect([low, low <= fitness && fitness <= high && high < 1]).toEqual([0.5, true]);
     expect(table(report, "Alignments").rows[1].at(-1)).toContain("undecided: the limit of 20 states");
   });
 

@@ -8,6 +8,7 @@ import type { Chain, InitialState } from "../../engines/chains/chain.js";
 import { answerExactly } from "../../engines/chains/exact/answer.js";
 import type { Census } from "../../engines/chains/exact/build.js";
 import { StateSpace } from "../../engines/chains/exact/state-space.js";
+import { TooManySteps } from "../../engines/chains/exact/transient.js";
 import { initialStates } from "../../engines/chains/initial.js";
 import { DEFAULT_PATH_LENGTH } from "../../engines/chains/options.js";
 import type { Query } from "../../engines/chains/path-formula.js";
@@ -17,6 +18,8 @@ import type { Context } from "../../runtime/platform.js";
 
 /** Without `--engine`, a larger chain is sampled. Finding that out takes about a second. */
 const SMALL_CHAIN = { mostStates: 1_500_000, mostEdges: 10_000_000 };
+/** Multiplications of uniformisation. A fixed figure, since the choice of engine must not depend on the machine. */
+const WORK_IN_A_SECOND = 4e8;
 
 /** Answers properties of one chain. The chain is built at most once, so close it after use. */
 export class Engines {
@@ -43,7 +46,8 @@ export class Engines {
         if (await this.shouldSample(property)) sampled.push(index);
         else answers[index] = await this.solve(property);
       } catch (error) {
-        answers[index] = answerOfFailure(error);
+        if (error instanceof TooManySteps && this.mayChoose(property)) sampled.push(index);
+        else answers[index] = answerOfFailure(error);
       }
     }
     for (let first = 0; first < sampled.length; first += MOST_QUANTITIES) {
@@ -62,11 +66,19 @@ export class Engines {
     return (this.starts ??= initialStates(this.chain, this.context.budget));
   }
 
+  private hasOneStart(): boolean {
+    return Array.isArray(this.chain.initial) || this.initial().length === 1;
+  }
+
+  /** Whether a property is open to both engines. */
+  private mayChoose(property: Expression): boolean {
+    return this.options.engine === undefined && this.hasOneStart() && typeof quantityOf(property) !== "string";
+  }
+
   private async shouldSample(property: Expression): Promise<boolean> {
     const { engine, samples, width, method } = this.options;
     if (engine === "exact") return false;
-    const hasOneStart = Array.isArray(this.chain.initial) || this.initial().length === 1;
-    const quantity = hasOneStart
+    const quantity = this.hasOneStart()
       ? quantityOf(property)
       : "an init block of several states gives no distribution to sample";
     if (typeof quantity === "string") {
@@ -102,6 +114,7 @@ export class Engines {
   private async solve(property: Expression): Promise<Answer> {
     const space = await this.build();
     const started = performance.now();
+    space.matrix.mostWork = this.mayChoose(property) ? this.context.budget.seconds * WORK_IN_A_SECOND : Infinity;
     const answer = await answerExactly(space, property, this.options.examples ?? false);
     this.effort.push({ method: answer.method!, seconds: secondsSince(started) });
     return answer;

@@ -28,7 +28,9 @@ export function conformanceOf(
     return { results: [reachable, { ...unknown[0], reason }, ...unknown.slice(1)], findings };
   }
   const shortestRun = isPrefix ? 0 : shortest;
-  const measures = replays.every(isAligned) ? measure(log, replays, shortestRun, replayer) : bounds(log, replays);
+  const measures = replays.every(isAligned)
+    ? measure(log, replays, shortestRun, replayer)
+    : bounds(log, replays, shortestRun);
   return {
     results: [reachable, ...measures.map((result) => ({ ...result, method: METHODS[replayer] }))],
     findings,
@@ -55,7 +57,7 @@ function measure({ variants }: Log, alignments: Alignment[], shortestRun: number
 }
 
 // An undecided trace leaves the totals open, but is often known not to fit.
-function bounds({ variants }: Log, replays: Replay[]): Result[] {
+function bounds({ variants }: Log, replays: Replay[], shortestRun: number): Result[] {
   const least = replays.map((replay) => (isAligned(replay) ? replay.cost : replay.leastCost));
   const open = variants.filter((_, index) => !isAligned(replays[index]));
   const reasons = new Set(replays.flatMap((replay) => (isAligned(replay) ? [] : replay.reason)));
@@ -63,13 +65,19 @@ function bounds({ variants }: Log, replays: Replay[]): Result[] {
   const details = { "at least": variants.reduce((sum, { cases }, index) => sum + cases * least[index], 0) };
   const mayFit = variants.filter((_, index) => least[index] === 0);
   const fittingIsKnown = replays.every((replay, index) => isAligned(replay) || least[index] > 0);
+  const best = (index: number): number => traceFitness(least[index], variants[index].trace.length, shortestRun);
+  const worst = (index: number): number => (isAligned(replays[index]) ? best(index) : 0);
   return [
     { property: "cost", verdict: "unknown", reason: `undecided for ${undecided}: ${[...reasons].join("; ")}`, details },
     {
       property: "fitting-cases",
       ...(fittingIsKnown ? { value: caseCountOf({ variants: mayFit }) } : { verdict: "unknown" }),
     },
-    { property: "fitness", verdict: "unknown" },
+    {
+      property: "fitness",
+      verdict: "unknown",
+      interval: [meanOverCases(variants, worst), meanOverCases(variants, best)],
+    },
   ];
 }
 

@@ -54,6 +54,8 @@ export class Matrix {
   methods = new Set<string>();
   relativeError = 0;
   denominator = new Denominator();
+  /** Uniformisation that would take more multiplications than this gives up, unless it soon settles. */
+  mostWork = Infinity;
   private readonly addresses: Record<keyof Rows, number>;
 
   constructor(

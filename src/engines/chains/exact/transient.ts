@@ -11,6 +11,15 @@ const EDGES_BETWEEN_PAUSES = 1e6;
 /** With fewer multiplications left than this, the steps are taken rather than foretold. */
 const LEAST_WORK_TO_SAVE = 1e8;
 const LEAST_STEPS_BETWEEN_FORECASTS = 64;
+/** The share of `mostWork` within which a chain must settle, if its steps are too many to take. */
+const SHARE_TO_SETTLE = 1 / 3;
+
+/** Uniformisation would take too many steps. */
+export class TooManySteps extends LimitReached {
+  constructor() {
+    super("size", "the time bound is too large for the chain's rates");
+  }
+}
 
 export interface Span {
   /** The other states keep their values. */
@@ -45,6 +54,8 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
   const hasSteadySource = !sumsGains && resting.some((value) => value > 0);
   const steps = counts.first + counts.weights.length - 1;
   const stepsBetweenPauses = Math.ceil(EDGES_BETWEEN_PAUSES / matrix.edges);
+  const affordable = discrete ? Infinity : matrix.mostWork / matrix.edges;
+  const lastTried = steps > affordable ? affordable * SHARE_TO_SETTLE : Infinity;
   if (!signsOnly) matrix.methods.add(discrete ? "stepwise iteration" : "uniformisation");
 
   return matrix.withScratch(async () => {
@@ -61,6 +72,7 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
     let foretold: number | undefined;
     // Once no value changes, the remaining steps would all add the same vector.
     for (let changed = 1; changed && step < steps && foretold === undefined;) {
+      if (step > lastTried) throw new TooManySteps();
       changed = kernel.advance(list, moving.length, rate, from, to, sums, weightOf(step), signsOnly);
       [from, to] = [to, from];
       if (++step >= nextForecast && (counts.first - step) * matrix.edges > LEAST_WORK_TO_SAVE) {
@@ -148,8 +160,7 @@ function timeSpent({ first, weights }: StepCounts, rate: number): Weighting {
 
 // Works outwards from the mode, where nothing underflows, and scales afterwards (Fox and Glynn, 1988).
 function poisson(mean: number): StepCounts {
-  if (mean > MOST_UNIFORMISED_STEPS)
-    throw new LimitReached("size", "the time bound is too large for the chain's rates");
+  if (mean > MOST_UNIFORMISED_STEPS) throw new TooManySteps();
   const mode = Math.floor(mean);
   const below: number[] = [];
   for (let count = mode, weight = 1; count > 0 && weight > NEGLIGIBLE_WEIGHT; count--)

@@ -15,6 +15,8 @@ const SECONDS_ALONE = 0.3;
 const JOBS_FOR_EACH_THREAD = 8;
 /** Traces that need more states wait until the others are done, so that a time limit leaves few undecided. */
 const STATES_AT_FIRST = 200_000;
+/** Each further round allows this many times more. */
+const GROWTH = 16;
 
 export interface LogReplay {
   labels: Labels;
@@ -88,7 +90,7 @@ function checkOptions({ replayer, maxStates, ban = [], replace = [], swap = [] }
 /** Fills in the replays of variants. */
 class Runner {
   private readonly replays: (Replay | undefined)[] = [];
-  /** What a first attempt proved of a variant that waits for its second. */
+  /** What earlier attempts proved of a variant that waits for its next. */
   private readonly leastCosts = new Map<number, number>();
   private readonly started = performance.now();
 
@@ -107,17 +109,15 @@ class Runner {
   }
 
   async runEasyFirst(request: AlignJob["request"]): Promise<void> {
-    await this.run([...this.log.variants.keys()], {
-      ...request,
-      maxStates: Math.min(request.maxStates, STATES_AT_FIRST),
-    });
-    if (request.maxStates <= STATES_AT_FIRST) return;
-    this.replays.forEach((replay, index) => {
-      if (isAligned(replay!) || replay!.limit !== "states") return;
-      this.leastCosts.set(index, replay!.leastCost);
-      this.replays[index] = undefined;
-    });
-    await this.run([...this.leastCosts.keys()], request);
+    let waiting = [...this.log.variants.keys()];
+    for (let maxStates = STATES_AT_FIRST; maxStates < request.maxStates && waiting.length > 0; maxStates *= GROWTH) {
+      try {
+        await this.run(waiting, { ...request, maxStates });
+      } finally {
+        waiting = waiting.filter((index) => this.takeBack(index));
+      }
+    }
+    await this.run(waiting, request);
   }
 
   /** Gives the reason for the first undecided variant. Long traces go first, since they are the likeliest to be. */
@@ -130,6 +130,15 @@ class Runner {
       if (!isAligned(replay)) return replay.reason;
     }
     return undefined;
+  }
+
+  /** Forgets a replay that only lacked states, but for the cost that it proved. Gives whether it did. */
+  private takeBack(index: number): boolean {
+    const replay = this.replays[index];
+    if (!replay || isAligned(replay) || replay.limit !== "states") return false;
+    this.leastCosts.set(index, replay.leastCost);
+    this.replays[index] = undefined;
+    return true;
   }
 
   private async run(indexes: number[], request: AlignJob["request"]): Promise<void> {
