@@ -3,7 +3,7 @@
 import { cpSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build, type BuildOptions } from "esbuild";
-import { build as rollUp } from "rolldown";
+import { build as rollUp, type CodeSplittingGroup } from "rolldown";
 import { examples } from "../src/web/workbench/examples.js";
 import { kernels } from "./kernels.js";
 import { noticesFor } from "./notices.js";
@@ -11,6 +11,15 @@ import { noticesFor } from "./notices.js";
 const FOLDER = "build/web";
 const BROWSERS = ["chrome123", "firefox128", "safari17.5"];
 const common: BuildOptions = { outdir: FOLDER, bundle: true, minify: true, target: BROWSERS, logLevel: "warning" };
+
+/** Code that nearly always loads together compresses better as one file. Each takes the imports that no earlier one has. */
+const WORKER_CHUNKS: CodeSplittingGroup[] = [
+  { name: "core", tags: ["$initial"] },
+  { name: "runtime", test: /src.(runtime|base.(expression|evaluate))/ },
+  { name: "xml", test: /languages.xml/ },
+  { name: "net", test: /engines.nets.(net|conditions|replay)\.ts/ },
+  { name: "net-checks", test: /engines.nets.(checking|explicit.(method|goal-watch))|tasks.nets.check/ },
+];
 
 export async function buildForWeb(): Promise<void> {
   rmSync(FOLDER, { recursive: true, force: true });
@@ -69,6 +78,7 @@ async function buildWorker(): Promise<string[]> {
       minify: true,
       comments: { legal: true, annotation: false, jsdoc: false },
       chunkFileNames: "worker-[name]-[hash].js",
+      codeSplitting: { groups: WORKER_CHUNKS.map((group, index) => ({ ...group, priority: -index })) },
     },
   });
   return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));
