@@ -75,8 +75,12 @@ function balanced(operator: BinaryOperator, operands: Expression[], neutral: Exp
 
 /** The operands of a chain of one associative operator, such as the conjuncts of a guard. */
 export function flatten(expression: Expression, operator: BinaryOperator): Expression[] {
-  if (expression.kind !== "binary" || expression.operator !== operator) return [expression];
-  return expression.operands.flatMap((operand) => flatten(operand, operator));
+  const operands: Expression[] = [];
+  for (let node: Expression | undefined = expression, later: Expression[] = []; node; node = later.pop()) {
+    if (node.kind === "binary" && node.operator === operator) later.push(node.operands[1], node.operands[0]);
+    else operands.push(node);
+  }
+  return operands;
 }
 
 /** Visits every node, parents first. Bounds and thresholds are constants, and are not visited. */

@@ -106,3 +106,11 @@ test("the queue carries all that a thread's message does", () => {
   const [cells, infinity, zero] = carried([new Float64Array(3), Infinity, -0]);
   expect([cells.byteOffset, cells.buffer.byteLength, infinity, zero]).toEqual([0, 24, Infinity, -0]);
 });
+
+test("a Report that the clock cut short gets no fingerprint, and so is never reused", async () => {
+  const earlier = { fingerprint: () => "same", recall: () => undefined };
+  const reportWithin = async (timeout) => (await all(batch("check", [UNSAFE], { timeout, earlier })))[0];
+  expect(await reportWithin(60)).toMatchObject({ fingerprint: "same" });
+  const cutShort = await reportWithin(1e-9);
+  expect([cutShort.results[0].verdict, cutShort.fingerprint]).toEqual(["unknown", undefined]);
+});

@@ -135,3 +135,17 @@ describe("an infinite state space", () => {
     expect(answers(outcome)).toEqual({ "option-to-complete": "holds", "proper-completion": "holds" });
   });
 });
+
+test("dead tasks that only the reduced net shows are still named", async () => {
+  const branches = Array.from({ length: 30 }, (_, n) => n);
+  const all = (prefix) => branches.map((n) => prefix + n).join(" ");
+  const lines = [
+    `fork: i -> ${all("a")}`,
+    ...branches.map((n) => `work${n}: a${n} -> b${n}`),
+    `join: ${all("b")} -> c`,
+    ...["left: c -> l", "right: c -> r", "both: l r -> o", "endLeft: l -> o", "endRight: r -> o"],
+  ];
+  const [result] = (await checked(lines, ["no-dead-tasks"], { mostTurns: 2 })).results;
+  expect(result).toMatchObject({ verdict: "violated", findings: [{ code: "dead-task", elements: ["both"] }] });
+  expect(result.method).toContain("reduction");
+});

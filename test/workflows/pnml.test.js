@@ -95,6 +95,7 @@ describe("markings", () => {
 
 test.each([
   [arc("p", "ghost"), /target of an arc is 'ghost'/],
+  ['<referencePlace id="a" ref="b"/><referencePlace id="b" ref="a"/>', /leads to no place/],
   [arc("p", "q"), /joins two places/],
   [arc("p", "t", text("inscription", 0)), /at least 1/],
   [arc("p", "t", text("inscription", "1,5")), /whole number/],

@@ -92,7 +92,8 @@ class Case {
     const reduced = await this.reduced.decide(question);
     const own =
       this.bounds.get(question) ?? (reduced?.verdict === "holds" ? reduced : await this.checker!.resultOf(question));
-    const result = own.verdict === "unknown" ? (reduced ?? own) : own;
+    const fallsBack = own.verdict === "unknown" && reduced;
+    const result = fallsBack ? { ...reduced, findings: await this.reduced.deadTasks(question) } : own;
     return [this.model.qualify?.(result) ?? result];
   }
 

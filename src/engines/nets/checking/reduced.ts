@@ -1,9 +1,10 @@
 import { InputError, LimitReached } from "../../../base/errors.js";
 import type { Table } from "../../../base/figure.js";
-import type { Effort, Result } from "../../../base/report.js";
+import type { Effort, Finding, Result } from "../../../base/report.js";
+import { listed, quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import { enabled, holdsIn } from "../conditions.js";
-import type { NetModel } from "../model.js";
+import type { Fault, NetModel } from "../model.js";
 import { featuresOf } from "../net.js";
 import type { NetOptions } from "../options.js";
 import type { Strategy } from "../portfolio.js";
@@ -15,7 +16,7 @@ const KEPT_EXACTLY = new Set(["sound", "option-to-complete", "no-dead-tasks"]);
 /** Those that it has if its reduced model does. */
 const INHERITED = new Set([...KEPT_EXACTLY, "weakly-sound", "proper-completion", "no-deadlock", "safe"]);
 
-/** Decides what it can of a model's questions on its reduced model. It gives no findings: those need the original. */
+/** Decides what it can of a model's questions on its reduced model. It gives no run: that needs the original. */
 export class ReducedCheck {
   readonly figures: Table[] = [];
   private readonly questions: Question[];
@@ -51,6 +52,11 @@ export class ReducedCheck {
   async decide(question: Question): Promise<Result | undefined> {
     if (!this.decided.has(question)) this.decided.set(question, await this.attempt(question));
     return this.decided.get(question);
+  }
+
+  /** For want of a search of the original: the dead tasks that stand for those of the reduced model. */
+  async deadTasks(question: Question): Promise<Finding[] | undefined> {
+    return question.property === "no-dead-tasks" ? (await this.checker!.resultOf(question)).findings : undefined;
   }
 
   async close(): Promise<void> {
@@ -94,8 +100,15 @@ export class ReducedCheck {
       rows,
     });
     this.isTrivial = options.engine === undefined && isOneStep(reduction.model);
-    if (!this.isTrivial) this.checker = new Checker(reduction.model, this.questions, options, context);
+    if (!this.isTrivial) this.checker = new Checker({ ...reduction.model, explain }, this.questions, options, context);
   }
+}
+
+// The reduced model's tasks are the user's own, but its places and arcs are not, so no cause is told.
+function explain(fault: Fault): Finding[] {
+  const tasks = fault.kind === "dead-tasks" ? fault.tasks : [];
+  const message = `${listed(tasks.map(({ name }) => quoted(name)))} can never start, and perhaps other tasks too.`;
+  return [{ code: "dead-task", severity: "error", message, elements: tasks.map(({ id }) => id), line: tasks[0]?.line }];
 }
 
 /** Whether all that is left is one step from the start to the end, which has every inherited property. */
