@@ -38,6 +38,9 @@ export interface Written extends Partial<Outcome> {
   text: string | Iterable<string> | AsyncIterable<string>;
 }
 
+/** `traces` are compared with a log, so only their activities matter. In `runs`, any element may also be observed. */
+export type NetUse = "traces" | "runs";
+
 /** What a file holds, as one lowering for each engine model that its notation supports. */
 export interface Contents {
   /** Warnings, assumptions and settings from reading, which every Report on this file shows. */
@@ -45,8 +48,7 @@ export interface Contents {
   /** What `info` reports. */
   summary(): Outcome | Promise<Outcome>;
   draw?(): Figure[] | Promise<Figure[]>;
-  /** For `traces`, the runs are compared with a log or written as one, so only their activities matter. */
-  nets?(use?: "traces"): Promise<NetModel[]>;
+  nets?(use?: NetUse): Promise<NetModel[]>;
   /** `constants` take the place of those in the options, for one point of a sweep. */
   chain?(constants?: ReadonlyMap<string, number | boolean>): Promise<Chain>;
   timed?(): Promise<TimedModel>;

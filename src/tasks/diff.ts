@@ -99,7 +99,12 @@ async function compare(one: Side, other: Side, options: DiffOptions, open: Open,
   }
 
   const { constantsOf, subjectOf } = await import("./simulation/subjects.js");
-  const subject = await subjectOf(one.contents, constantsOf(options.const), options.net, context);
+  const subject = await subjectOf(
+    one.contents,
+    constantsOf(options.const),
+    { net: options.net, use: "traces" },
+    context,
+  );
   const { runsLike, runsToWeigh, sampleOf } = await import("./diff/model-runs.js");
   const sideOf = async (runs: Input): Promise<Side> => ({
     name: one.name,

@@ -48,6 +48,11 @@ export function simulate(model: Simulated, options: SimulateOptions, host: Host)
   const input = isOwn(model) ? { name: model.name, content: "" } : model;
   return reportOn(input, options, host, async (open, context) => {
     checkOptions(options);
+    if (options.replay === undefined) {
+      if (options.follow !== undefined) throw new InputError("--follow needs --replay");
+      if (options.observe?.length && !options.log)
+        throw new InputError("--observe needs --log or --replay; ask for an estimate with -p");
+    }
     if (options.effect !== undefined && !(options.effect > 0)) throw new InputError("--effect must be above 0");
     try {
       const subjects = await subjectsOf(model, options, open, context, host);
@@ -75,7 +80,7 @@ async function subjectsOf(
     if (contents.log && options.log) {
       throw new InputError("the steps of a log's chain have no names to log; simulate a model that discover writes");
     }
-    return (constants) => subjectOf(contents, constants, options.net, context);
+    return (constants) => subjectOf(contents, constants, { net: options.net, use: "runs" }, context);
   };
   const first = await configurable(model);
   const constants = constantsOf(options.const);

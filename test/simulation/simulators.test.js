@@ -138,6 +138,17 @@ describe("chains and nets", () => {
     expect((await chances("claim.yawl"))[1]).toBeGreaterThan(0.2);
   });
 
+  test("a BPMN task and an end event can be observed", async () => {
+    const property = ["Check stock", "Reorder goods", "Parcel sent"].map((name) => `E[ within(50, "${name}") ]`);
+    const { results } = await run(example("shipping.bpmn"), { property, samples: 400 });
+    expect([results[0].value, covers(results[1], 0.5), results[2].value]).toEqual([1, true, 0]);
+  });
+
+  test("a misspelt constant is refused, and never compares a model with itself", async () => {
+    const { error } = await run(example("simulators/counter.sm"), { const: "arrival=0.3", againstConst: "arival=0.4" });
+    expect(error.message).toBe("the model has no constant 'arival'");
+  });
+
   test("an unknown observation is refused with those that exist", async () => {
     expect((await ask(walk, 'E[ at(1, "y") ]')).error.message).toMatch(/no observation 'y'; there are 'x'/);
   });

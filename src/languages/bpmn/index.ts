@@ -3,7 +3,7 @@ import type { Figure } from "../../base/figure.js";
 import type { Outcome } from "../../base/report.js";
 import type { NetModel } from "../../engines/nets/model.js";
 import type { Context } from "../../runtime/platform.js";
-import type { Contents, Written } from "../notation.js";
+import type { Contents, Written, NetUse } from "../notation.js";
 import type { Options } from "../options.js";
 import type { Source } from "../source.js";
 import { parseDocument } from "./document.js";
@@ -33,10 +33,10 @@ export async function read(source: Source, options: Options, context: Context): 
 
   const deadTasks = new Set<string>();
 
-  const modelFor = async (use?: "traces" | "export"): Promise<NetModel> => {
+  const modelFor = async (use?: NetUse | "export"): Promise<NetModel> => {
     const visibly = { everyLoop: true, openEnded: true, instances };
-    if (use === "traces") return netModelOf(await lower({ ...visibly, uncounted: true }));
-    if (use !== "export") return netModelOf(await checked(), deadTasks);
+    if (use === undefined) return netModelOf(await checked(), deadTasks);
+    if (use !== "export") return netModelOf(await lower({ ...visibly, uncounted: true, observed: use === "runs" }));
     if (messages === "fifo") throw new InputError("ordered messages cannot be written as arcs");
     return (await import("./plain-net.js")).plainNetOf(diagram, visibly, warnings, context);
   };
@@ -66,7 +66,7 @@ export async function read(source: Source, options: Options, context: Context): 
   return {
     notes: { warnings: warnings.sort((left, right) => (left.line ?? 0) - (right.line ?? 0)) },
     summary: () => ({ results: Object.entries(counts).map(([property, value]) => ({ property, value })) }),
-    nets: async (use?: "traces" | "export") => [await modelFor("to" in options ? "export" : use)],
+    nets: async (use?: NetUse | "export") => [await modelFor("to" in options ? "export" : use)],
     timed: async () => (await import("./timed/index.js")).timedModelOf(diagram, document, options, lower),
     draw,
     repair,

@@ -25,6 +25,8 @@ export async function chainSubject(contents: Contents, constants: Constants, con
     return [name, value] as const;
   });
   const chain = await contents.chain!(new Map(values));
+  const unknown = Object.keys(constants).find((name) => !chain.definitions.some((each) => each.name === name));
+  if (unknown !== undefined) throw new InputError(`the model has no constant ${quoted(unknown)}`);
   if (!Array.isArray(chain.initial) && initialStates(chain, context.budget).length > 1) {
     throw new InputError("an init block of several states gives no distribution to sample");
   }

@@ -3,7 +3,7 @@ import { InputError } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
 import type { ScelSystem } from "../../engines/simulation/scel/system.js";
 import type { Constants, OwnSimulator } from "../../engines/simulation/simulator.js";
-import type { Contents } from "../../languages/notation.js";
+import type { Contents, NetUse } from "../../languages/notation.js";
 import type { Options } from "../../languages/options.js";
 import { inlineExecutor, type Executor, type Job } from "../../runtime/executor.js";
 import type { Context } from "../../runtime/platform.js";
@@ -24,7 +24,7 @@ export function constantsOf(given: Options["const"] = {}): Constants {
 export async function subjectOf(
   contents: Contents,
   constants: Constants,
-  net: string | undefined,
+  { net, use }: { net?: string; use: NetUse },
   context: Context,
 ): Promise<Subject> {
   const simulation = await contents.simulation?.();
@@ -33,7 +33,7 @@ export async function subjectOf(
   const { chainSubject, netSubject } = await import("./chain-subjects.js");
   if (!contents.nets) return chainSubject(contents, constants, context);
   if (Object.keys(constants).length > 0) throw new InputError("a net has no constants");
-  return netSubject(await contents.nets("traces"), net, context);
+  return netSubject(await contents.nets(use), net, context);
 }
 
 /** `shared` tells that jobs go to other machines, to which the simulator must have been named as well. */
