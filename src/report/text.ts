@@ -26,7 +26,7 @@ export function renderText(report: Report, style: TextStyle = {}): string {
 
 class TextView {
   private readonly lines: string[] = [];
-  /** A finding that several properties share is told once. */
+  /** A finding that several properties share is told once. Timed ones differ by their runs. */
   private readonly told = new Set<string>();
 
   constructor(
@@ -73,7 +73,7 @@ class TextView {
 
   private finding(depth: number, finding: Finding, withSeverity: boolean): void {
     const { scope, code, severity, message, witness, repairs = [] } = finding;
-    const key = JSON.stringify([scope, message]);
+    const key = JSON.stringify([scope, message, witness?.steps[0]?.time === undefined ? undefined : witness]);
     if (this.told.has(key)) return;
     this.told.add(key);
     const tint = severity === "error" ? "red" : severity === "warning" ? "yellow" : "cyan";

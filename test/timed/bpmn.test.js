@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { check } from "../../src/entries/node.js";
+import { check, renderText } from "../../src/entries/node.js";
 import { spanInWords } from "../../src/languages/bpmn/timed/labels.js";
 import { diagrams } from "../bpmn/random-diagrams.js";
 import { bpmn, xmlOf } from "../bpmn/sketch.js";
@@ -199,6 +199,12 @@ describe("elements", () => {
         );
     const last = (text) => ask(cycle(text), "sup{b}: time", lasting("a=35min", "b=1min"));
     expect([await last("R/PT10M"), await last("R2/PT10M")]).toEqual([31, 21]);
+  });
+
+  it("say where the tokens are when a deadline passes, for each formula", async () => {
+    const report = await check(example("timed/pizza.bpmn"), { property: ["A<>[<=1min] ended", "A<>[<=0min] ended"] });
+    expect(report.results[0].findings[0].message).toMatch(/, at the task 'Choose'$/);
+    expect(renderText(report).match(/deadline-missed/g)).toHaveLength(2);
   });
 
   it("are named in verdicts, and formulas take units", async () => {

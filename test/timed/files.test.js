@@ -1,7 +1,7 @@
-import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { check, explore, info } from "../../src/entries/node.js";
 import { parseFormula } from "../../src/languages/properties/formula.js";
+import { fuzz } from "../support/fuzz.js";
 import { answers, example, soundly } from "../support/product.js";
 import { uppaal } from "./random-automata.js";
 import { ask, converted } from "./support.js";
@@ -176,34 +176,47 @@ describe("TChecker files", () => {
 });
 
 describe("bad input", () => {
-  const mutations = fc.array(
-    fc.tuple(
-      fc.nat(5000),
-      fc.nat(12),
-      fc.constantFrom("", "(", "]", ";", ":", "0", "99999999", "x", "!", "?", "-", "&", "[0]", "."),
-    ),
-    { minLength: 1, maxLength: 2 },
+  it.each(["help-desk.xml", "mutex.tck", "pizza.ddlotos", "passport.ddlotos", "pizza-retry.bpmn"])(
+    "made from %s is never an internal error",
+    (name) =>
+      fuzz(example(`timed/${name}`).content.toString(), 40, (content) => check({ name, content }, { timeout: 2 })),
+    600_000,
   );
 
-  it.each(["help-desk.xml", "mutex.tck", "pizza.ddlotos", "passport.ddlotos"])(
-    "made from %s is never an internal error",
-    (name) => {
-      const original = example(`timed/${name}`).content.toString();
-      const property = fc.asyncProperty(mutations, async (edits) => {
-        const content = edits.reduce(
-          (text, [at, length, piece]) =>
-            text.slice(0, at % text.length) +
-            piece +
-            text.slice((at % text.length) + (length > 8 ? length : length % 2)),
-          original,
-        );
-        const { error } = await check({ name, content }, { timeout: 2 });
-        expect(error?.message ?? "").not.toMatch(/internal error/);
-      });
-      return fc.assert(property, { seed: 3, numRuns: 50 });
-    },
-    30_000,
-  );
+  it("in a formula is never an internal error", async () => {
+    const formula = "forall (i : int[0,1]) Caller(i).Holding and not Desk.queue.length > 1 -->[<=2 * N] Desk.Busy";
+    await fuzz(formula, 60, (mutant) => check(example("timed/help-desk.xml"), { property: [mutant] }));
+  });
+
+  const doubling = (count, line) => Array.from({ length: count }, (_, index) => line(index, index + 1)).join(" ");
+  const lotos = (behaviour, processes = "") => `specification S := behavior L(${behaviour}) where ${processes} endspec`;
+
+  it.each([
+    [
+      /100,000 variables/,
+      oneStep(`typedef int t0; ${doubling(60, (a, b) => `typedef struct { t${a} a, b; } t${b};`)} t60 v;`),
+    ],
+    [
+      /call does not end/,
+      oneStep(`int f0() { return 0; } ${doubling(60, (a, b) => `int f${b}() { return f${a}() + f${a}(); }`)}`, {
+        guard: "f60()",
+      }),
+    ],
+    [
+      /more than 100 deep/,
+      oneStep(`int f0() { return 0; } ${doubling(200, (a, b) => `int f${b}() { return f${a}(); }`)}`, {
+        guard: "f200()",
+      }),
+    ],
+    [
+      /parallel behaviours/,
+      lotos("P0", `${doubling(40, (a, b) => `process P${a} := P${b} ||| P${b} endproc`)} process P40 := exit endproc`),
+    ],
+    [/ways at once/, lotos(`${doubling(20, () => "(a; exit [] a; stop) ||")} a; exit`)],
+  ])("that multiplies is refused: %s", async (message, text) => {
+    const report = await check(text);
+    expect((report.error ?? report.results[0].error).message).toMatch(message);
+  });
 
   it("that is nested without end is refused", () => {
     expect(() => parseFormula(`E<> ${"(".repeat(100_000)}`)).toThrow(/nested too deeply/);

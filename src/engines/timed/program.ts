@@ -1,7 +1,7 @@
 // Compiles a network's conditions and updates to WebAssembly functions, which the kernel calls by number.
 import { InputError } from "../../base/errors.js";
 import { binary, type Expression, int } from "../../base/expression.js";
-import { quoted } from "../../base/wording.js";
+import { grouped, quoted } from "../../base/wording.js";
 import { assemble, startModel } from "../../runtime/assemble.js";
 import {
   type Code,
@@ -120,15 +120,19 @@ export class Program implements Scope {
       case "if":
         return `(if ${this.text(statement.test)} (then ${this.block(statement.body)}) (else ${this.block(statement.otherwise)}))`;
       case "while": {
-        this.loops = true;
-        const endless = `(i32.gt_u (global.get $turns) ${i32(MOST_TURNS)})`;
-        const turn = `(global.set $turns (i32.add (global.get $turns) ${i32(1)}))
-          ${failIf(endless, "this loop does not end", { ...statement.test, at: statement.at }, this)}
-          ${this.block(statement.body)}`;
+        const turn = `${this.turn("loop", { ...statement.test, at: statement.at })} ${this.block(statement.body)}`;
         const test = this.text(statement.test);
         return statement.testsLast ? `(loop ${turn} (br_if 0 ${test}))` : `(loop (if ${test} (then ${turn} (br 1))))`;
       }
     }
+  }
+
+  // One count for all loops and calls of a term bounds the time that it can take.
+  private turn(what: "loop" | "call", node: Expression): string {
+    this.loops = true;
+    const endless = `(i32.gt_u (global.get $turns) ${i32(MOST_TURNS)})`;
+    return `(global.set $turns (i32.add (global.get $turns) ${i32(1)}))
+      ${failIf(endless, `this ${what} does not end within ${grouped(MOST_TURNS)} turns`, node, this)}`;
   }
 
   private variableOf(node: Expression): Variable {
@@ -178,7 +182,9 @@ export class Program implements Scope {
       return `(block (result i32) (local.set ${value} ${this.text(node.operands[0])}) ${check} (local.get ${value}))`;
     }
     if (!this.routines.has(node.name)) {
-      const text = this.body(() => `${this.block(this.network.routines.get(node.name)!)} ${i32(0)}`);
+      const text = this.body(
+        () => `${this.turn("call", node)} ${this.block(this.network.routines.get(node.name)!)} ${i32(0)}`,
+      );
       this.routines.set(node.name, { id: `$routine${this.routines.size}`, text });
     }
     return `(call ${this.routines.get(node.name)!.id})`;

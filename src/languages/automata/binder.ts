@@ -1,13 +1,24 @@
 // Lowers expressions over names, arrays, structs and quantifiers to expressions over a network's variables.
 import { InputError } from "../../base/errors.js";
 import { allOf, anyOf, binary, bool, type Expression, int, not, sumOf, variable } from "../../base/expression.js";
-import { counted, quoted } from "../../base/wording.js";
+import { counted, grouped, quoted } from "../../base/wording.js";
 import { constantOf } from "../../engines/timed/clauses.js";
 import type { Network } from "../../engines/timed/network.js";
 import { dottedName } from "./formulas.js";
 import { allocate, type Meaning, Scope } from "./scope.js";
 import type { Declarator, TypeSyntax } from "./syntax.js";
-import { elementOf, isScalar, nodeOf, partsOf, type Place, sameShape, scalarsOf, type Type, WIDE } from "./types.js";
+import {
+  elementOf,
+  isScalar,
+  nodeOf,
+  partsOf,
+  type Place,
+  sameShape,
+  scalarsOf,
+  sizeOf,
+  type Type,
+  WIDE,
+} from "./types.js";
 
 /** Where an expression stands. */
 export interface Site {
@@ -24,7 +35,9 @@ const BUILT_IN_ARITY = new Map([
   ["max", 2],
 ]);
 const PLAIN_INT: Type = { kind: "int", least: -32768, most: 32767 };
-const MOST_NODES = 2_000_000;
+const MOST_NODES = 1_000_000;
+/** Copying or comparing one element takes about this many. */
+const NODES_OF_AN_ELEMENT = 6;
 
 export abstract class Binder {
   private nodes = 0;
@@ -34,7 +47,7 @@ export abstract class Binder {
   protected abstract call(node: Node<"call">, callee: Meaning & { kind: "function" }, site: Site): Meaning;
 
   expression(node: Expression, site: Site): Expression {
-    if (++this.nodes > MOST_NODES) throw new InputError("the model is too large once it is written out", node.at);
+    this.spend(1, node);
     switch (node.kind) {
       case "literal":
         return node;
@@ -118,6 +131,12 @@ export abstract class Binder {
     return sumOf([...steps, ...scalarsOf(to).map(([, part], index) => assign(part, sources[index]))].map(not));
   }
 
+  /** Counts what is written out, since quantifiers, selections and calls multiply it. */
+  protected spend(nodes: number, { at }: Expression): void {
+    if ((this.nodes += nodes) <= MOST_NODES) return;
+    throw new InputError(`the model has more than ${grouped(MOST_NODES)} terms once it is written out`, at);
+  }
+
   protected meaning(node: Expression, site: Site): Meaning {
     const name = dottedName(node);
     const named = name === undefined ? undefined : site.scope.find(name);
@@ -191,6 +210,7 @@ export abstract class Binder {
 
   private alike(model: Place, other: Place, node: Expression): Expression[] {
     if (!sameShape(model.type, other.type)) throw new InputError("the two sides have different types", node.at);
+    this.spend(NODES_OF_AN_ELEMENT * sizeOf(other.type), node);
     return scalarsOf(other).map(([, part]) => this.valueOf(part, node));
   }
 

@@ -1,4 +1,5 @@
 // What all timed notations offer alike.
+import { InputError } from "../../base/errors.js";
 import type { TimedModel, TimedSystem } from "../../engines/timed/model.js";
 import { DEADLOCK, type Network } from "../../engines/timed/network.js";
 import type { Contents } from "../notation.js";
@@ -7,6 +8,15 @@ import { ProgramBinder } from "./programs.js";
 import { Scope } from "./scope.js";
 
 export const NO_DEADLOCK = "A[] not deadlock";
+
+/** Lowers a model by recursion over its text, which a long chain of definitions can make too deep. */
+export function unlessTooDeep<Lowered>(lower: () => Lowered): Lowered {
+  try {
+    return lower();
+  } catch (error) {
+    throw error instanceof RangeError ? new InputError("the model is nested too deeply") : error;
+  }
+}
 
 export function timedContents(model: TimedModel, notes: Contents["notes"]): Contents {
   return {

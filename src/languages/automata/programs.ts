@@ -22,6 +22,9 @@ interface Routine {
   result?: Place;
 }
 
+const NODES_OF_A_CALL = 10;
+const DEEPEST_CALL = 100;
+
 export class ProgramBinder extends Binder {
   private readonly active = new Set<FunctionSyntax>();
   /** The routines of functions that deal only in copies, for guards and for updates. Any other call has its own. */
@@ -72,6 +75,7 @@ export class ProgramBinder extends Binder {
     if (parameters.length !== node.operands.length) {
       throw new InputError(`${quoted(name)} takes ${counted(parameters.length, "argument")}`, node.at);
     }
+    this.spend(NODES_OF_A_CALL, node);
     const returns = type.name === "void" ? undefined : this.typeOf({ type, sizes: [] }, callee);
     if (returns && isScalar(returns) && returns.kind !== "int")
       throw new InputError("a function cannot return a clock or a channel", type.at);
@@ -101,6 +105,7 @@ export class ProgramBinder extends Binder {
     const { name, body, at } = syntax;
     const result =
       site.returns && !isScalar(site.returns) ? allocate(this.network, name, site.returns, "scratch", at) : undefined;
+    if (this.active.size === DEEPEST_CALL) throw new InputError(`calls are nested more than ${DEEPEST_CALL} deep`, at);
     this.active.add(syntax);
     try {
       return { call: this.addRoutine(name, this.statements(body, { ...site, result })), scope: site.scope, result };

@@ -22,9 +22,18 @@ export interface Place {
 
 export const WIDE: Scalar = { kind: "int", least: -(2 ** 31), most: 2 ** 31 - 1 };
 
+const sizes = new WeakMap<Type, number>();
+
 export function sizeOf(type: Type): number {
-  if (type.kind === "array") return type.length * sizeOf(type.of);
-  return type.kind === "struct" ? [...type.fields.values()].reduce((sum, field) => sum + sizeOf(field), 0) : 1;
+  if (isScalar(type)) return 1;
+  if (!sizes.has(type)) {
+    const parts = type.kind === "array" ? [type.length * sizeOf(type.of)] : Array.from(type.fields.values(), sizeOf);
+    sizes.set(
+      type,
+      parts.reduce((sum, size) => sum + size, 0),
+    );
+  }
+  return sizes.get(type)!;
 }
 
 /** The elements or fields of a value, each with what its name adds. */

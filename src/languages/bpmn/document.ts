@@ -2,7 +2,7 @@
 import { BpmnModdle } from "bpmn-moddle";
 import { InputError, messageOf } from "../../base/errors.js";
 import type { Problem } from "../../base/report.js";
-import { quoted } from "../../base/wording.js";
+import { grouped, quoted } from "../../base/wording.js";
 import { type Outline, outlineOf, type Splice, spliced, type Tag, withAttributes } from "../xml/outline.js";
 
 /** An element as bpmn-moddle gives it. Its other properties are those of its type in the standard. */
@@ -45,11 +45,19 @@ const PLAIN_ID = /^([a-z][\w.-]*:)?[a-z_][\w.-]*$/i;
 /** References that the reader does not use, or whose absence it reports itself. */
 const UNREPORTED = /:(incoming|outgoing|sourceRef|targetRef|attachedToRef)$/;
 
+const MOST_FLOWS = 25_000;
+
 let moddle: BpmnModdle | undefined;
 
 /** Without `withLayout`, the parts that have no bearing on tokens are only in `tags`. They are most of a file. */
 export async function parseDocument(text: string, { withLayout = false } = {}): Promise<BpmnDocument> {
   const outline = outlineOf(text);
+  const excess = outline.tags.filter(({ localName }) => localName === "sequenceFlow")[MOST_FLOWS];
+  if (excess)
+    throw new InputError(
+      `a diagram may have at most ${grouped(MOST_FLOWS)} sequence flows`,
+      outline.lines.locate(excess.start),
+    );
   const warnings: Problem[] = [];
   const { tagsById, realIds, splices } = standInIds(outline, warnings);
   const cuts = withLayout ? [] : outline.tags.filter(isUnread).map((tag) => cut(outline, tag));

@@ -175,6 +175,8 @@ export class DiagramGraph {
   /** A node in the modeller's words. One without a label is told by a neighbour that has one. */
   describe(node: FlowNode): string {
     if (node.label) return mention(node);
+    const host = this.nodes.get(node.attachedTo ?? "");
+    if (host?.label) return `the ${nounFor(node.kind)} on ${quoted(host.label)}`;
     const before = this.predecessors(node).filter(({ label }) => label);
     const after = this.successors(node).filter(({ label }) => label);
     const useAfter = after.length === 1 ? before.length !== 1 : before.length === 0;

@@ -35,6 +35,7 @@ export interface DataAutomaton {
 }
 
 const MOST_CONFIGURATIONS = 20_000;
+const MOST_SIDES = 20_000;
 /** What a send without a value sends. */
 export const NOTHING: Expression = { kind: "literal", type: "int", value: 0 };
 
@@ -121,9 +122,11 @@ function exitsFreely({ transitions }: DataAutomaton): boolean {
 function independentBranches(closure: Closure, configurations: Configurations, entered: string[]): Closure[] {
   const { behaviour, bindings } = closure;
   if (behaviour.kind === "parallel" && behaviour.gates.length === 0) {
-    return behaviour.operands.flatMap((side) =>
+    const sides = behaviour.operands.flatMap((side) =>
       independentBranches({ behaviour: side, bindings }, configurations, entered),
     );
+    if (sides.length <= MOST_SIDES) return sides;
+    throw new InputError(`a locality may have at most ${grouped(MOST_SIDES)} parallel behaviours`, behaviour.at);
   }
   if (behaviour.kind !== "call" || entered.includes(behaviour.name)) return [closure];
   const branches = independentBranches(configurations.bodyOf(behaviour, bindings), configurations, [

@@ -203,7 +203,9 @@ function ownNames(behaviour: Behaviour): string[] {
 
 /** A configuration and all that lie in it. */
 export function everyPart(configuration: Configuration): Configuration[] {
-  return [configuration, ...("operands" in configuration ? configuration.operands.flatMap(everyPart) : [])];
+  const parts = [configuration];
+  for (const part of parts) if ("operands" in part) for (const operand of part.operands) parts.push(operand);
+  return parts;
 }
 
 /**
@@ -227,5 +229,5 @@ export function withClocks(whole: Configuration): { configuration: Configuration
     used.add(started.at(-1));
     return { ...node, clock: started.at(-1) };
   };
-  return { configuration: visit(whole, ""), started };
+  return { configuration: used.has(FRESH) ? visit(whole, "") : whole, started };
 }

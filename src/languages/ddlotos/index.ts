@@ -1,5 +1,5 @@
 import { InputError } from "../../base/errors.js";
-import { NO_DEADLOCK, timedContents } from "../automata/contents.js";
+import { NO_DEADLOCK, timedContents, unlessTooDeep } from "../automata/contents.js";
 import { timedModelOf } from "../automata/export.js";
 import type { NotationModule } from "../notation.js";
 import { printSpecification } from "./print.js";
@@ -9,20 +9,16 @@ import { SpecificationSystem } from "./system.js";
 export const read: NotationModule["read"] = async (source, options) => {
   const notes = new Notes();
   const text = await source.text();
-  try {
-    const specification = readSpecification(text, notes);
-    const system = new SpecificationSystem(specification, options, notes);
-    return timedContents(
-      {
-        usual: [NO_DEADLOCK],
-        system: () => Promise.resolve(system),
-        specification: () => Promise.resolve(printSpecification(specification)),
-      },
-      { warnings: notes.all },
-    );
-  } catch (error) {
-    throw error instanceof RangeError ? new InputError("the specification is nested too deeply") : error;
-  }
+  const specification = unlessTooDeep(() => readSpecification(text, notes));
+  const system = unlessTooDeep(() => new SpecificationSystem(specification, options, notes));
+  return timedContents(
+    {
+      usual: [NO_DEADLOCK],
+      system: () => Promise.resolve(system),
+      specification: () => Promise.resolve(printSpecification(specification)),
+    },
+    { warnings: notes.all },
+  );
 };
 
 export const write: NotationModule["write"] = async (contents) => {

@@ -1,7 +1,7 @@
 // The operational semantics. An action starts in one move and ends in another, so parallel actions overlap.
 import { InputError } from "../../base/errors.js";
 import { binary, type Expression, int } from "../../base/expression.js";
-import { quoted } from "../../base/wording.js";
+import { grouped, quoted } from "../../base/wording.js";
 import type { Span } from "../automata/times.js";
 import {
   type Closure,
@@ -40,6 +40,8 @@ export interface Semantics {
   /** The terms that a receive may bind its variable to. Absent if they are not known, and the name stands for them. */
   valuesOn(channel: string, variable: string): Expression[] | undefined;
 }
+
+const MOST_MEETINGS = 10_000;
 
 export function movesOf(node: Configuration, semantics: Semantics): Move[] {
   const inner = (index: number): Move[] => ("operands" in node ? movesOf(node.operands[index], semantics) : []);
@@ -114,8 +116,14 @@ function inParallel(
       .filter((move) => !meets(move) || (move.kind === "end" && !sides[1 - side].some((other) => matches(move, other))))
       .map((move) => kept(move, side)),
   );
-  const together = sides[0].filter(meets).flatMap((left) =>
-    sides[1]
+  const meeting = sides.map((moves) => moves.filter(meets));
+  if (meeting[0].length * meeting[1].length > MOST_MEETINGS)
+    throw new InputError(
+      `two behaviours may meet in at most ${grouped(MOST_MEETINGS)} ways at once`,
+      meeting[0][0].step?.at,
+    );
+  const together = meeting[0].flatMap((left) =>
+    meeting[1]
       .filter((right) => matches(left, right))
       .map((right): Move => ({
         ...left,

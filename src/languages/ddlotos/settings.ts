@@ -30,6 +30,8 @@ export function settingsOf({ declarations, localities, processes }: Specificatio
   if (!Number.isInteger(capacity) || capacity < 1 || capacity > MOST_CAPACITY) {
     throw new InputError(`--capacity must be a whole number from 1 to ${MOST_CAPACITY}`);
   }
+  const crowded = declarations.find((each) => "initial" in each && each.initial > MOST_CAPACITY);
+  if (crowded) throw new InputError(`a channel may start with at most ${MOST_CAPACITY} messages`, crowded.at);
   const declared = declarations.find((each) => each.kind === "unit");
   const unit = declared && UNITS.find(({ spelling }) => spelling.test(declared.name));
   if (declared && !unit) throw new InputError(`${quoted(declared.name)} is no unit of time`, declared.at);

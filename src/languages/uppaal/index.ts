@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
-import { NO_DEADLOCK, timedContents } from "../automata/contents.js";
+import { NO_DEADLOCK, timedContents, unlessTooDeep } from "../automata/contents.js";
 import type { NotationModule } from "../notation.js";
 import { STATISTICAL_OR_GAME } from "../properties/formula.js";
 import { propertyLines } from "../properties/lines.js";
@@ -16,7 +16,9 @@ export const read: NotationModule["read"] = async (source) => {
       root.at,
     );
   }
-  const system = lowerSystem(root);
+  const chart = root.child("lsc");
+  if (chart) throw new InputError("live sequence charts are not supported", chart.at);
+  const system = unlessTooDeep(() => lowerSystem(root));
   const queries = (root.child("queries")?.childrenNamed("query") ?? [])
     .map((query) => ({ formula: propertyLines(query.child("formula")?.text ?? "").join(" "), at: query.at }))
     .filter(({ formula }) => formula !== "");

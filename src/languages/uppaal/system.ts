@@ -180,18 +180,20 @@ class SystemBuilder {
         ? this.channels.edgesFor(edge, this.binder.place(synchronisation.channel, { scope }), synchronisation)
         : [edge];
       for (const each of edges) automaton.edges.push(each);
-      this.edges += edges.length;
+      if ((this.edges += edges.length) > MOST_EDGES) throw tooMany("edges", synchronisation?.channel.at);
     }
   }
 }
 
+function tooMany(what: "processes" | "edges", at?: Location): InputError {
+  return new InputError(
+    `a model may have at most ${grouped(what === "edges" ? MOST_EDGES : MOST_PROCESSES)} ${what}`,
+    at,
+  );
+}
+
 function combinations(ranges: number[][], most: number, what: "processes" | "edges", at?: Location): number[][] {
-  if (ranges.reduce((product, { length }) => product * length, 1) > most) {
-    throw new InputError(
-      `a model may have at most ${grouped(what === "edges" ? MOST_EDGES : MOST_PROCESSES)} ${what}`,
-      at,
-    );
-  }
+  if (ranges.reduce((product, { length }) => product * length, 1) > most) throw tooMany(what, at);
   return ranges.reduce<number[][]>(
     (heads, range) => heads.flatMap((head) => range.map((value) => [...head, value])),
     [[]],

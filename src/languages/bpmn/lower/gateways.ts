@@ -1,3 +1,4 @@
+import { InputError } from "../../../base/errors.js";
 import { allOf, anyOf, type Expression, not } from "../../../base/expression.js";
 import { marked } from "../../../engines/nets/conditions.js";
 import { type FlowNode, mention, type SequenceFlow } from "../diagram.js";
@@ -7,6 +8,9 @@ import { isToken } from "./lowered.js";
 import { sending } from "./messages.js";
 import { FREELY, together, type Ways } from "./moves.js";
 import type { Scope } from "./scope.js";
+
+/** The guard of an inclusive join grows with the square of its inputs. */
+const WIDEST_INCLUSIVE_JOIN = 200;
 
 /** The join rule and then the split rule, in one step. */
 export function lowerGateway(scope: Scope, gateway: FlowNode): void {
@@ -19,6 +23,10 @@ function joins(scope: Scope, gateway: FlowNode): Ways {
     return arrivals(scope, gateway);
   const places = inputPlaces(scope, gateway);
   if (gateway.kind === "parallel") return [{ take: places }];
+  if (inputs.length > WIDEST_INCLUSIVE_JOIN) {
+    const message = `${mention(gateway)} may join at most ${WIDEST_INCLUSIVE_JOIN} flows`;
+    throw new InputError(message, { line: gateway.line, element: gateway.id });
+  }
   if (gateway.kind === "complex") {
     const message = `${mention(gateway)} joins by a condition of its own, and is read as an inclusive gateway`;
     scope.builder.approximate(gateway, { message, fewerRuns: false });

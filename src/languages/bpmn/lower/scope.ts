@@ -7,6 +7,7 @@ import type { NetBuilder } from "./builder.js";
 import { isToken, type PlaceKind, type Role } from "./lowered.js";
 import type { Move, Ways } from "./moves.js";
 
+/** Each level of activities takes two scopes. */
 const DEEPEST_SCOPE = 300;
 
 /** An activity as it lies in one scope. */
@@ -38,7 +39,8 @@ export class Scope {
   ) {
     this.graph = builder.graph;
     this.depth = parent ? parent.depth + 1 : 0;
-    if (this.depth > DEEPEST_SCOPE) throw new InputError("activities are nested too deeply", { element: container });
+    if (this.depth > DEEPEST_SCOPE)
+      throw new InputError(`activities are nested more than ${DEEPEST_SCOPE / 2} deep`, { element: container });
   }
 
   place(element: Named, kind: PlaceKind, key: string | number = ""): number {

@@ -2,8 +2,8 @@
 import { InputError } from "../../../base/errors.js";
 import { type Expression, rewrite } from "../../../base/expression.js";
 import type { Table } from "../../../base/figure.js";
-import type { Problem, Result, Step } from "../../../base/report.js";
-import { quoted } from "../../../base/wording.js";
+import type { Finding, Problem, Result, Step } from "../../../base/report.js";
+import { listed, quoted } from "../../../base/wording.js";
 import { tokensByElement } from "../../../engines/nets/replay.js";
 import { valueIn } from "../../../engines/timed/clauses.js";
 import type { TimedOptions } from "../../../engines/timed/options.js";
@@ -19,6 +19,8 @@ import { qualified } from "../qualify.js";
 import { type TimedNet, timedNetOf } from "./timed-net.js";
 import type { Time, Times } from "./times.js";
 import { Translator } from "./translate.js";
+
+const WAITING = ["no-time-limit", "never-reached", "deadline-missed"];
 
 export class DiagramSystem extends SpecificationSystem {
   figures: Table[] = [];
@@ -74,12 +76,34 @@ export class DiagramSystem extends SpecificationSystem {
     };
   }
 
-  qualify(result: Result): Result {
+  qualify(answer: Result): Result {
     const { approximations } = this.lowered;
+    const result = {
+      ...answer,
+      ...(answer.findings && { findings: answer.findings.map((each) => this.placed(each)) }),
+    };
     if (approximations.length === 0) return result;
     if (result.value === undefined) return qualified(result, approximations);
     const reason = `it is ${result.value} in an approximation: ${approximations.map(({ message }) => message).join("; ")}`;
     return { property: result.property, verdict: "unknown", reason };
+  }
+
+  /** Says where the tokens are at the end of a run that waits or is late. */
+  private placed(finding: Finding): Finding {
+    const { code, message, witness } = finding;
+    if (!WAITING.includes(code) || !witness || witness.loopFrom !== undefined) return finding;
+    const { graph } = this.lowered;
+    const held = Object.keys(witness.steps.at(-1)?.tokens ?? witness.initial ?? {});
+    const nodes = held.flatMap((id) => graph.nodes.get(graph.flows.get(id)?.target ?? id) ?? []);
+    const holders = [...new Set(nodes)].filter((node) => node.kind !== "end" || !held.includes(node.id));
+    if (holders.length === 0) return finding;
+    const where = `, at ${listed(holders.map((node) => graph.describe(node)))}`;
+    return {
+      ...finding,
+      message: message.replace(/;|$/, (end) => where + end),
+      elements: holders.map(({ id }) => id),
+      line: holders[0].line,
+    };
   }
 }
 
