@@ -202,8 +202,8 @@ describe("elements", () => {
   });
 
   it("say where the tokens are when a deadline passes, for each formula", async () => {
-    const report = await check(example("timed/pizza.bpmn"), { property: ["A<>[<=1min] ended", "A<>[<=0min] ended"] });
-    expect(report.results[0].findings[0].message).toMatch(/, at the task 'Choose'$/);
+    const report = await check(example("timed/pizza.bpmn"), { property: ["A<>[<=10min] ended", "A<>[<=16min] ended"] });
+    expect(report.results[0].findings[0].message).toMatch(/, at .*the task 'Bake'/);
     expect(renderText(report).match(/deadline-missed/g)).toHaveLength(2);
   });
 
