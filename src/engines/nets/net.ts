@@ -101,6 +101,17 @@ export function outputsOf({ produce, orSplit = [], transfer = [] }: Transition):
   return [...new Set([...produce.map(({ place }) => place), ...orSplit, ...transfer.map(({ to }) => to)])];
 }
 
+/** For each place, the items that name it. */
+export function byPlace<Item>(
+  places: number,
+  items: Iterable<Item>,
+  placesOf: (item: Item) => Iterable<number>,
+): Item[][] {
+  const lists = Array.from({ length: places }, (): Item[] => []);
+  for (const item of items) for (const place of placesOf(item)) lists[place].push(item);
+  return lists;
+}
+
 export type Feature = "reset" | "transfer" | "inhibit" | "guard" | "orJoin" | "orSplit" | "atLeast";
 
 export const FEATURE_NAMES: Record<Feature, string> = {

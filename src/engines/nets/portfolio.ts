@@ -22,7 +22,7 @@ export class Portfolio implements Inquiry {
   pump?: Pump;
   lacksGuards = true;
   private readonly answers = new Map<Goal, Answer>();
-  private scouts?: boolean;
+  private areGuardsDear?: boolean;
   private turnsTaken = 0;
   private wanted: Set<Goal>;
   private readonly turns: Turns<Method, void>;
@@ -71,7 +71,7 @@ export class Portfolio implements Inquiry {
     this.wanted = new Set(goals);
   }
 
-  /** Works until `isEnough`, which is asked anew when something is learnt. Throws LimitReached if the time runs out first, or the methods do. */
+  /** Works until `isEnough`, which is asked after each new answer. Throws LimitReached if the time runs out first, or the methods do. */
   async workUntil(isEnough: () => boolean): Promise<void> {
     for (let known = -1; ;) {
       const learnt = this.answers.size + Number(this.pump !== undefined);
@@ -91,7 +91,7 @@ export class Portfolio implements Inquiry {
 
   private async prepare(): Promise<unknown> {
     this.context.budget.check();
-    if (this.scouting.isRunning && (this.scouts ??= await areGuardsDear(this.net))) return this.scouting.take();
+    if (this.scouting.isRunning && (this.areGuardsDear ??= await areGuardsDear(this.net))) return this.scouting.take();
     this.net = await guardOrJoins(this.net, this.context);
     this.lacksGuards = false;
     return this.turns.take();

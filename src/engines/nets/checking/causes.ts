@@ -1,5 +1,5 @@
 // Finds, in a run that ends badly, the step that is to blame.
-import { inputsOf, type Marking, type Net, outputsOf, type Run, type Transition } from "../net.js";
+import { byPlace, inputsOf, type Marking, type Net, outputsOf, type Run, type Transition } from "../net.js";
 import { fireInPlace } from "../replay.js";
 
 /** A transition that has some of its inputs and lacks others. */
@@ -74,9 +74,7 @@ export function rivalOf(
 const consumers = new WeakMap<Net, number[][]>();
 
 function transitionsByPlace(net: Net, placesOf: (transition: Transition) => number[]): number[][] {
-  const lists = net.places.map((): number[] => []);
-  net.transitions.forEach((transition, index) => placesOf(transition).forEach((place) => lists[place].push(index)));
-  return lists;
+  return byPlace(net.places.length, net.transitions.keys(), (index) => placesOf(net.transitions[index]));
 }
 
 // The places from which arcs lead to `places` without passing `barrier`.

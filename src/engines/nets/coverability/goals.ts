@@ -5,9 +5,8 @@
 import type { Expression } from "../../../base/expression.js";
 import { enabledTransition, enablingOf, holdsIn } from "../conditions.js";
 import type { Goal, Inquiry } from "../inquiry.js";
-import { type Firing, type Marking, type Net, outputsOf, type Run } from "../net.js";
+import { byPlace, type Firing, type Marking, type Net, outputsOf, type Run } from "../net.js";
 import { fire } from "../replay.js";
-import { byPlace } from "./rules.js";
 import type { Derivation } from "./search.js";
 import { type Demand, leastMarkings } from "./upward.js";
 

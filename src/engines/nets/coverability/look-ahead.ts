@@ -5,9 +5,9 @@ import { allOf, anyOf, type Expression } from "../../../base/expression.js";
 import { quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import { atLeast, empty, marked } from "../conditions.js";
-import type { Net } from "../net.js";
+import { byPlace, type Net } from "../net.js";
 import { relaxationOf } from "./relaxation.js";
-import { byPlace, gainsOf, type Rule } from "./rules.js";
+import { gainsOf, type Rule } from "./rules.js";
 import type { CoverSearch, Bound } from "./search.js";
 import type { Demand } from "./upward.js";
 

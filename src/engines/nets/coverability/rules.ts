@@ -1,5 +1,5 @@
 // The monotone reading of a net: whatever the net can cover, its rules can cover too.
-import type { Arc, Net, Transition } from "../net.js";
+import { type Arc, byPlace, type Net, type Transition } from "../net.js";
 import { type Demand, leastMarkings } from "./upward.js";
 
 /** A transition that more tokens never disable. */
@@ -49,17 +49,6 @@ export function gainsOf({ consume, produce, transfer }: Rule): number[] {
   const consumed = new Map(consume.map(({ place, weight }) => [place, weight]));
   const gains = produce.filter(({ place, weight }) => weight > (consumed.get(place) ?? 0)).map(({ place }) => place);
   return transfer.length > 0 ? [...new Set([...gains, ...transfer.map(({ to }) => to)])] : gains;
-}
-
-/** For each place, the items that name it. */
-export function byPlace<Item>(
-  places: number,
-  items: Iterable<Item>,
-  placesOf: (item: Item) => Iterable<number>,
-): Item[][] {
-  const lists = Array.from({ length: places }, (): Item[] => []);
-  for (const item of items) for (const place of placesOf(item)) lists[place].push(item);
-  return lists;
 }
 
 /**

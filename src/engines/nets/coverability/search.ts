@@ -3,7 +3,8 @@ import { LimitReached } from "../../../base/errors.js";
 import { startKernel } from "../../../runtime/kernel.js";
 import type { Context } from "../../../runtime/platform.js";
 import { Workspace } from "../../../runtime/workspace.js";
-import { byPlace, gainsOf, type Rule } from "./rules.js";
+import { byPlace } from "../net.js";
+import { gainsOf, type Rule } from "./rules.js";
 import type { Demand } from "./upward.js";
 
 interface Kernel {
