@@ -184,6 +184,7 @@ describe("an outcome", () => {
     [{ after: "o" }, "needs --outcome"],
     [{ outcome: ["r"], noise: 0.1 }, "--noise needs --miner or --replayer"],
     [{ outcome: ["r"], miner: "alpha", andThreshold: 0.1 }, "--and-threshold needs --miner heuristics"],
+    [{ outcome: ["W"] }, 'did you mean "w"?'],
     [{ outcome: ["x"] }, 'no label "x"'],
     [{ after: "o", outcome: ["o"] }, "recurs"],
   ])("is refused for %j", async (options, message) => expect(await asked(options)).toContain(message));

@@ -65,8 +65,20 @@ export class PropertyScope {
   private label({ name, at }: Node<"label">): Expression {
     const value = this.labels.get(name);
     if (value) return value();
-    const known = listed([...this.labels.keys()].reverse().map((label) => `"${label}"`));
-    throw new InputError(`there is no label "${name}"; the labels are ${known}`, at);
+    const all = [...this.labels.keys()].reverse();
+    const plain = (text: string): string =>
+      text
+        .normalize()
+        .toLowerCase()
+        .replace(/[^\p{L}\p{N}]/gu, "");
+    const similar = all.filter((label) => plain(label).includes(plain(name)));
+    const spelt = (labels: string[], conjunction: string): string =>
+      listed(
+        labels.map((label) => `"${label}"`),
+        conjunction,
+      );
+    const help = similar.length > 0 ? `did you mean ${spelt(similar, "or")}?` : `the labels are ${spelt(all, "and")}`;
+    throw new InputError(`there is no label "${name}"; ${help}`, at);
   }
 
   private query(node: Node<"query">): Expression {

@@ -23,6 +23,7 @@ class Unanswerable extends Error {}
 
 export class Frequencies {
   private readonly truths = new Map<Expression, Uint8Array>();
+  private readonly paths = new Map<number, Path>();
 
   constructor(
     private readonly log: Log,
@@ -42,9 +43,12 @@ export class Frequencies {
       const starts = this.startsAt(origin);
       if (this.casesWith(starts) === 0) return undefined;
       const [formula] = query.operands;
-      if (query.operator === "P") return this.probability(formula, starts);
-      if (query.operator !== "R" || formula.kind !== "temporal" || formula.operator !== "F" || formula.bound) return;
+      if (query.operator !== "P" && query.operator !== "R") return undefined;
+      if (formula.kind !== "temporal" || formula.operator !== "F" || formula.bound) {
+        return query.operator === "P" ? this.probability(formula, starts) : undefined;
+      }
       const arrivals = this.arrivalsAt(formula.operands[0], starts);
+      if (query.operator === "P") return this.casesWith(arrivals) / this.casesWith(starts);
       if (this.casesWith(arrivals) < this.casesWith(starts)) return undefined;
       return this.meanReward(query.reward as number, starts, arrivals);
     } catch (error) {
@@ -67,9 +71,15 @@ export class Frequencies {
   }
 
   private arrivalsAt(goal: Expression, starts: Positions): Positions {
-    return this.log.variants.map(({ trace }, variant) =>
-      starts[variant] < 0 ? -1 : this.holds(goal, this.pathOf(trace)).indexOf(1, starts[variant]),
-    );
+    const truth = this.truthByState(goal);
+    const endsInGoal = truth[endState(this.log)];
+    return this.log.variants.map(({ trace }, variant) => {
+      let position = starts[variant];
+      if (position < 0) return -1;
+      if (truth.length === 0) return this.holds(goal, this.pathOf(variant)).indexOf(1, position);
+      while (position < trace.length && !truth[stateOf(trace[position])]) position++;
+      return position < trace.length || endsInGoal ? position : -1;
+    });
   }
 
   private casesWith(positions: Positions): number {
@@ -83,9 +93,8 @@ export class Frequencies {
       formula,
       (node) => (isTimed ||= this.chain.kind === "ctmc" && node.kind === "temporal" && Boolean(node.bound)),
     );
-    const paths = log.variants.map(({ trace }) => this.pathOf(trace));
-    const truth = (variant: number, clock = paths[variant].clock): number =>
-      starts[variant] < 0 ? 0 : this.holds(formula, { ...paths[variant], clock })[starts[variant]];
+    const truth = (variant: number, clock = this.pathOf(variant).clock): number =>
+      starts[variant] < 0 ? 0 : this.holds(formula, { ...this.pathOf(variant), clock })[starts[variant]];
     const satisfying = isTimed
       ? log.caseVariants.reduce((sum, variant, index) => sum + truth(variant, this.clockOf(index)), 0)
       : log.variants.reduce((sum, { cases }, variant) => sum + cases * truth(variant), 0);
@@ -111,13 +120,16 @@ export class Frequencies {
     return total / this.casesWith(arrivals);
   }
 
-  private pathOf(trace: Int32Array): Path {
+  private pathOf(variant: number): Path {
+    if (this.paths.has(variant)) return this.paths.get(variant)!;
+    const { trace } = this.log.variants[variant];
     const states = new Int32Array(trace.length + 1).fill(endState(this.log));
     const clock = new Int32Array(states.length);
     for (let step = 0; step < trace.length; step++) {
       states[step] = stateOf(trace[step]);
       clock[step + 1] = step + 1;
     }
+    this.paths.set(variant, { states, clock });
     return { states, clock };
   }
 
