@@ -10,8 +10,9 @@ import type { Connection } from "../simulator.js";
 import { type Drive, STEPS_AT_ONCE, type Tracker } from "./drive.js";
 import { UNTIL_STEP, UNTIL_TIME } from "./row.js";
 
-/** The steps asked for in vain are at most this share of a run. */
+/** The steps asked for in vain are at most this share of a run or, where steps are quick, of the largest batch. */
 const SHARE_AHEAD = 1 / 4;
+const SHARE_OF_BATCH_AHEAD = 1 / 16;
 const FIRST_BATCH = 64;
 const LONGEST_QUOTE = 80;
 /** A program may answer a batch all at once, so a slow one gets small batches, lest it be taken for hung. */
@@ -101,7 +102,8 @@ export class ConnectionDrive implements Drive {
     const { row, steps, values } = this.tracker;
     const distance = row[UNTIL_TIME] === Infinity ? Math.ceil(row[UNTIL_STEP] - steps) : 1;
     this.observesEach = distance === 1 || values.length > 0;
-    const wanted = distance === 1 ? 1 + Math.floor(steps * SHARE_AHEAD) : Math.min(distance, FIRST_BATCH + steps);
+    const ahead = Math.floor(Math.max(steps * SHARE_AHEAD, this.mostSteps * SHARE_OF_BATCH_AHEAD));
+    const wanted = distance === 1 ? 1 + ahead : Math.min(distance, FIRST_BATCH + steps);
     const count = (this.batchSteps = this.stepsAhead = Math.min(wanted, this.mostSteps));
     this.askedAt = performance.now();
     const text = this.observesEach ? `step\n${this.questions}`.repeat(count) : "step\n".repeat(count) + this.questions;
