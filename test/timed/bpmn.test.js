@@ -207,6 +207,16 @@ describe("elements", () => {
     expect(renderText(report).match(/deadline-missed/g)).toHaveLength(2);
   });
 
+  it("in parallel meet a deadline without a search of all their orders", async () => {
+    const branches = ["a", "b", "c", "d"].map((name) => `split > task ${name}1 > task ${name}2 > task ${name}3 > join`);
+    const diagram = bpmn("start s > and split", "and join > end e", ...branches);
+    const options = { ...lasting("*=2..9min", "a1=1..7min", "b2=3..4min"), property: ["A<>[<=27min] ended"] };
+    const { results, effort } = await check(diagram, options);
+    expect(results[0].verdict).toBe("holds");
+    expect(effort[0].states).toBeLessThan(10_000);
+    expect(await ask(diagram, "A<>[<27min] ended", lasting(...options.duration))).toBe("violated");
+  });
+
   it("are named in verdicts, and formulas take units", async () => {
     expect(
       await ask(pizza, ["Order -->[<=1.5h] ended", "Order -->[<=5399s] ended", 'E<> "Pizza arrives" and time > 1 h']),

@@ -34,6 +34,29 @@ export function findCycle(search: Search, demands: CycleDemands): number[] | und
   return undefined;
 }
 
+/** Whether the recorded moves can return to a discrete state. If not, no run among them is endless. */
+export function hasDiscreteCycle(search: Search): boolean {
+  const { sources, targets, addresses } = search.graph;
+  const states = new Map<number, { entries: number; next: number[] }>();
+  const numberOf = (node: number): number => {
+    const number = search.discreteStateOf(addresses.get(node)!);
+    if (!states.has(number)) states.set(number, { entries: 0, next: [] });
+    return number;
+  };
+  targets.forEach((target, arc) => {
+    if (target < 0) return;
+    const [from, to] = [numberOf(sources[arc]), numberOf(target)];
+    states.get(from)!.next.push(to);
+    states.get(to)!.entries++;
+  });
+  // Peels off the states that nothing leads to (Kahn, 1962).
+  const peeled = [...states.values()].filter(({ entries }) => entries === 0);
+  for (const { next } of peeled) {
+    for (const number of next) if (--states.get(number)!.entries === 0) peeled.push(states.get(number)!);
+  }
+  return peeled.length < states.size;
+}
+
 /** A cycle in a part of the graph that no run leaves and in which time stops, if there is one. */
 export function findTimeTrap(search: Search): number[] | undefined {
   const { graph } = search;

@@ -2,7 +2,7 @@
 import { InputError, LimitReached } from "../../base/errors.js";
 import { allOf, binary, type Expression, not, type TimeBound } from "../../base/expression.js";
 import { asksDeadlock, readsClock } from "./clauses.js";
-import { findCycle, findTimeTrap } from "./cycles.js";
+import { findCycle, findTimeTrap, hasDiscreteCycle } from "./cycles.js";
 import { possibleInEveryState, possibleInSomeState } from "./fairness.js";
 import type { Network } from "./network.js";
 import { observe } from "./observer.js";
@@ -39,6 +39,10 @@ export async function avoidForEver(response: Response, kinds: RunKinds, session:
   const plain = inquiryFor(response, false);
   // A fair run waits for ever only where nothing more can happen, which is a deadlock.
   const ending = { where: plain.exact!, idles: !fair };
+  // The coarse abstraction is much smaller, and misses no end and no move between discrete states.
+  const coarse: Inquiry = { ...plain, ending, exact: undefined, keeps: "inclusion" };
+  const mayAvoid = (search: Search): boolean => !!search.found || !search.isComplete || hasDiscreteCycle(search);
+  if (!(await withSearch(coarse, session, mayAvoid))) return {};
   const first = await withSearch({ ...plain, ending, keeps: "bisimulation", breadthFirst }, session, (search) =>
     search.found ? { run: runToGoal(search)!, how: "ends" as const } : findLoop(search, fair, false),
   );

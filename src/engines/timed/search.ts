@@ -59,7 +59,7 @@ export const AT_THRESHOLD = 1;
 export const TOO_MANY_ZONES = "it takes a long search, which -p asks for";
 
 const OUTCOME = { more: 0, done: 1, overflow: 2 };
-const NODE_FIELD = { number: 0, parent: 1, ordinal: 2, zone: 4 };
+const NODE_FIELD = { number: 0, parent: 1, ordinal: 2, record: 3, zone: 4 };
 const MOST_INITIAL_STATES = 100_000;
 const MILLISECONDS_A_SLICE = 4;
 /** Slices of a fixed size make a limit on zones fall the same way on every machine. */
@@ -162,6 +162,16 @@ export class Search {
       if (performance.now() - started < MILLISECONDS_A_SLICE) slice *= 2;
       await budget.pause({ activity: "exploring", done, unit: "zones" });
     }
+  }
+
+  /** Whether it left out no state as beyond the model. */
+  get isComplete(): boolean {
+    return this.kernel.nodeBeyond() === 0;
+  }
+
+  /** Equal for the nodes of one discrete state. */
+  discreteStateOf(node: number): number {
+    return this.field(node, NODE_FIELD.record);
   }
 
   /** Throws LimitReached if the search left out a state, so that what it did not find may still exist. */

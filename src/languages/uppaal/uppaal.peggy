@@ -113,4 +113,4 @@ Operand
   / [0-9]+ "." [0-9] { refuse("doubles"); }
   / target:Postfix sign:(_ @("++" / "--") / "'" { refuse("stopwatches"); })? { return sign ? step(sign, target, true) : target; }
 
-_ "white space" = ([ \t\n]+ / "\\" [ \t]* "\n" / "//" [^\n]* / "/*" (!"*/" .)* "*/")*
+_ "white space" = ([ \t\n\u00a0]+ / "\\" [ \t]* "\n" / "//" [^\n]* / "/*" (!"*/" .)* "*/")*
