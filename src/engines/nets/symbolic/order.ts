@@ -1,6 +1,7 @@
 // Orders of places for a decision diagram, which stays small when places that change together lie close together.
 import { variablesOf } from "../../../base/expression.js";
 import { inputsOf, type Net, outputsOf, type Transition } from "../net.js";
+import type { Chore } from "./chores.js";
 
 const FORCE_ROUNDS = 60;
 /** FORCE stops after this many rounds without a gain. */
@@ -12,13 +13,13 @@ export function groupsOf(net: Net): number[][] {
 }
 
 /** Orders that take little time to find, the most promising first. */
-export function quickOrders(net: Net, groups: number[][]): number[][] {
+export function* quickOrders(net: Net, groups: number[][]): Chore<number[][]> {
   const given = [...net.places.keys()];
   if (groups.length === 0) return [given];
   const flow = alongTheFlow(net);
-  const fromFarEnd = byNarrowFront(net, groups, byNarrowFront(net, groups, flow[0]).at(-1)!);
-  return [flow, fromFarEnd, given]
-    .map((start) => force(start, groups))
+  const fromStart = yield* byNarrowFront(net, groups, flow[0]);
+  const fromFarEnd = yield* byNarrowFront(net, groups, fromStart.at(-1)!);
+  return [yield* force(flow, groups), yield* force(fromFarEnd, groups), yield* force(given, groups)]
     .sort((one, other) => one.span - other.span)
     .map(({ order }) => order.toReversed());
 }
@@ -54,7 +55,7 @@ function alongTheFlow({ places, transitions, initial }: Net): number[] {
 }
 
 // Greedily takes the place that leaves the fewest transitions with places on both sides, and the most recent on a tie.
-function byNarrowFront({ places }: Net, groups: number[][], first: number): number[] {
+function* byNarrowFront({ places }: Net, groups: number[][], first: number): Chore<number[]> {
   const groupsOn = places.map((): number[] => []);
   groups.forEach((group, index) => group.forEach((place) => groupsOn[place].push(index)));
   const left = groups.map(({ length }) => length);
@@ -76,12 +77,13 @@ function byNarrowFront({ places }: Net, groups: number[][], first: number): numb
         front.add(place);
       }
     }
+    yield groupsOn[best].reduce((sum, index) => sum + groups[index].length, front.size);
   }
   return order;
 }
 
 // FORCE (Aloul, Markov and Sakallah, 2003): each place moves to the mean centre of its transitions.
-function force(start: number[], groups: number[][]): { order: number[]; span: number } {
+function* force(start: number[], groups: number[][]): Chore<{ order: number[]; span: number }> {
   let best = { order: start, span: totalSpan(start, groups) };
   let order = start;
   for (let round = 0, lastRound = FORCE_PATIENCE; round < lastRound; round++) {
@@ -98,6 +100,7 @@ function force(start: number[], groups: number[][]): { order: number[]; span: nu
     const pulled = sums.map((sum, place) => (counts[place] > 0 ? sum / counts[place] : positions[place]));
     order = order.toSorted((one, other) => pulled[one] - pulled[other]);
     const span = totalSpan(order, groups);
+    yield groups.reduce((sum, { length }) => sum + length, 0);
     if (span >= best.span) continue;
     best = { order, span };
     lastRound = Math.min(round + FORCE_PATIENCE, FORCE_ROUNDS);

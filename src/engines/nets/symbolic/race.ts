@@ -4,6 +4,7 @@ import type { Context } from "../../../runtime/platform.js";
 import type { Slices } from "../inquiry.js";
 import { type Feature, FEATURE_NAMES, featuresOf, type Net } from "../net.js";
 import { annealed } from "./anneal.js";
+import { inSlices } from "./chores.js";
 import { groupsOf, quickOrders } from "./order.js";
 import { StateSpace } from "./space.js";
 
@@ -23,7 +24,7 @@ export async function* exploredSpace(net: Net, context: Context): Slices<StateSp
   const refused = [...featuresOf(net)].find((feature) => !FEATURES.includes(feature));
   if (refused) throw new LimitReached("size", `decision diagrams do not take ${FEATURE_NAMES[refused]}`);
   const groups = groupsOf(net);
-  const orders = quickOrders(net, groups);
+  const orders = yield* inSlices(quickOrders(net, groups));
   const favourite = await StateSpace.open(net, orders[0], context);
   let winner: StateSpace | undefined;
   try {

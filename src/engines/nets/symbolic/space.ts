@@ -5,12 +5,14 @@ import type { Context } from "../../../runtime/platform.js";
 import { DEADLOCK, enabledTransition, enablingOf } from "../conditions.js";
 import type { Slices } from "../inquiry.js";
 import type { Marking, Net } from "../net.js";
+import { type Chore, inSlices } from "./chores.js";
 import { Diagrams, EMPTY, type Node } from "./diagrams.js";
 import { filterOf } from "./filters.js";
 import { firingOf } from "./firings.js";
 import { Inexpressible, type Relation, Relations } from "./relations.js";
 
 const MOST_STEPS_FOR_A_GUARD = 200_000;
+const COST_OF_A_STEP = 15;
 const MOST_STEPS_FOR_AN_ATOM = 1_000_000;
 /** A condition that takes more steps than this for each of its nodes is applied in parts. */
 const STEPS_PER_NODE = 20;
@@ -21,7 +23,7 @@ export class StateSpace {
   readonly top: number;
   /** By place. */
   readonly levels: number[] = [];
-  readonly transitions: Relation[];
+  readonly transitions: Relation[] = [];
   /** By level, the transitions whose highest place lies there. */
   readonly transitionsOn: number[][];
   readonly initial: Node;
@@ -38,14 +40,7 @@ export class StateSpace {
     this.top = order.length;
     order.forEach((place, index) => (this.levels[place] = index + 1));
     this.relations = new Relations(this.levels);
-    this.transitions = net.transitions.map((transition) => {
-      const relation = this.within(MOST_STEPS_FOR_A_GUARD, () => firingOf(this.relations, transition));
-      if (relation) return relation;
-      throw new LimitReached("size", `the guard of ${quoted(transition.name)} is too intricate for a decision diagram`);
-    });
     this.transitionsOn = Array.from({ length: this.top + 1 }, () => []);
-    this.transitions.forEach(({ level }, index) => this.transitionsOn[level].push(index));
-    diagrams.setTransitions(this.transitionsOn.map((indexes) => indexes.map((index) => this.transitions[index])));
     this.initial = diagrams.singleton(this.byLevel(net.initial));
   }
 
@@ -61,6 +56,7 @@ export class StateSpace {
   }
 
   async *explore(): Slices {
+    yield* inSlices(this.relateTransitions());
     this.reachable = yield* this.diagrams.saturate(this.top, this.initial);
     this.nodesOn[this.top] = [this.reachable];
     for (let level = this.top; level > 0; level--) {
@@ -111,6 +107,20 @@ export class StateSpace {
 
   close(): void {
     this.diagrams.close();
+  }
+
+  private *relateTransitions(): Chore {
+    for (const transition of this.net.transitions) {
+      const relation = this.within(MOST_STEPS_FOR_A_GUARD, () => firingOf(this.relations, transition));
+      if (!relation)
+        throw new LimitReached(
+          "size",
+          `the guard of ${quoted(transition.name)} is too intricate for a decision diagram`,
+        );
+      this.transitionsOn[relation.level].push(this.transitions.push(relation) - 1);
+      yield COST_OF_A_STEP * (MOST_STEPS_FOR_A_GUARD - this.relations.steps);
+    }
+    this.diagrams.setTransitions(this.transitionsOn.map((indexes) => indexes.map((index) => this.transitions[index])));
   }
 
   private overPlaces(target: Expression): Expression {
