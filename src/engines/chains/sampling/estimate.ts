@@ -93,7 +93,8 @@ async function estimateFixed(
     if (threshold)
       answer = isUnbounded ? withOneSidedVerdict(answer, threshold, tally, alpha) : withVerdict(answer, threshold);
     if (limit && answer.interval && (answer.verdict ?? "unknown") === "unknown") {
-      answer = { ...answer, verdict: "unknown", reason: `the interval is wider than was asked: ${limit.message}` };
+      const causes = [limit.message, ...(tally.undecided > 0 ? [undecidedAdvice(tally.undecided)] : [])];
+      answer = { ...answer, verdict: "unknown", reason: `the interval is wider than was asked: ${causes.join("; ")}` };
     }
     return { answer, paths: tally.moments.count, ...tally };
   });
