@@ -1,5 +1,5 @@
 // A picture is zoomed by setting its width, and panned by scrolling its sheet, so keys and touch work as everywhere.
-import { delegate } from "./dom.js";
+import { all, delegate } from "./dom.js";
 
 const ZOOM_STEP = 1.3;
 /** Below this, labels cannot be read. */
@@ -33,6 +33,12 @@ export function fitReadably(graph: Element): void {
   const sheet = picture.parentElement!;
   const { width, height } = picture.viewBox.baseVal;
   if (height > width) sheet.scrollLeft = (sheet.scrollWidth - sheet.clientWidth) / 2;
+  // The middle or the corner of a large graph may be empty, so the view starts where the graph does.
+  const starts = all(picture, ".node").map((node) => ({
+    node,
+    at: node.getBoundingClientRect()[height > width ? "top" : "left"],
+  }));
+  if (starts.length > 0) reveal(starts.reduce((first, other) => (other.at < first.at ? other : first)).node);
 }
 
 /** Scrolls an element's sheet, but not the page, until the element is in view. */

@@ -73,6 +73,16 @@ test("a small chain is drawn, and a large one shows its probabilities as bars", 
   await texts(page, ".plot .bar").toHaveLength(2);
 });
 
+test("a graph that is too large for its sheet opens on its first node", async () => {
+  const page = await openWorkbench();
+  const fan = "dtmc module m s:[0..50]; [] s<50 -> 0.9:(s'=s+1) + 0.1:(s'=50); endmodule";
+  await page.setInputFiles("#files", upload("fan.pm", fan));
+  const node = await page.locator('.node[data-id="0"]').boundingBox();
+  const sheet = await page.locator(".graph .sheet").boundingBox();
+  expect(node.x).toBeGreaterThanOrEqual(sheet.x);
+  expect(node.x + node.width).toBeLessThanOrEqual(sheet.x + sheet.width);
+});
+
 test("a log is shown as a mined model with frequencies, and compared in a heat map", async () => {
   const page = await openWorkbench();
   await page.setInputFiles("#files", log);
