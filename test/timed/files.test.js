@@ -68,6 +68,7 @@ describe("UPPAAL files", () => {
       412,
     ],
     ["int r; int less(int a, int b) { return a - b; }", "r = less(9, less(3, 1)) * 10 + less(less(5, 1), 1)", 73],
+    ["int r, i, a[3]; int next() { return i++; }", "a[next()] += 5, a[i++]++, r = a[0] * 100 + a[1] * 10 + i", 512],
     ["uint8_t r; int16_t \\\n low = INT8_MIN;", "r = UINT8_MAX + low", 127],
   ])("run %s %s", async (declaration, assignment, expected) => {
     expect(await ask(oneStep(declaration, { assignment }), "sup{P.after}: r")).toBe(expected);

@@ -12,7 +12,7 @@ import {
   type Scope,
 } from "../../runtime/compile-expression.js";
 import type { Workspace } from "../../runtime/workspace.js";
-import { constantOf, contains } from "./clauses.js";
+import { constantOf } from "./clauses.js";
 import type { Network, Statement, Variable } from "./network.js";
 
 /** The terms that need no code, as in assembly/zones/tables.ts. */
@@ -79,6 +79,7 @@ export class Program implements Scope {
 
   compile(node: Expression): Code {
     if (node.kind === "assignment") return { type: "int", text: this.assignment(node) };
+    if (node.kind === "name") return { type: "int", text: `(i32.load (local.get ${node.name}))` };
     if (node.kind === "call") return { type: "int", text: this.call(node) };
     if (this.variableOf(node).kind === "clock") {
       throw new InputError("a clock can only be set, or be compared in a guard, an invariant or a formula", node.at);
@@ -154,11 +155,9 @@ export class Program implements Scope {
     if (constant !== undefined && constant >= least && constant <= most) {
       return `(block (result i32) (i32.store ${this.address(target)} ${i32(constant)}) ${i32(constant)})`;
     }
-    if (node.operator && contains(target, (each) => each.kind === "assignment")) {
-      throw new InputError("the index of a variable that is updated in place cannot itself assign", node.at);
-    }
     const [address, value, old] = [this.local(), this.local(), this.local()];
-    const next = this.text(node.operator ? binary(node.operator, target, operand) : operand);
+    // The index may have effects, so the old value is read through the address.
+    const next = this.text(node.operator ? binary(node.operator, { kind: "name", name: address }, operand) : operand);
     const outside = outsideRange(value, least, most);
     const check =
       this.network.rangesDisable && kind !== "clock"
