@@ -227,3 +227,10 @@ describe("compare", () => {
     expect(table(limited, "Empty cells").rows.at(-1)[2]).toContain("limit of 3 states");
   });
 });
+
+test("events without a cost are counted in an assumption", async () => {
+  const content = "case,activity,cost\n1,a,4\n1,b,\n2,a,6\n2,b,n/a\n";
+  const report = await check({ name: "log.csv", content }, { property: ['R{"cost"}=? [ F "b" ]'] });
+  expect(report.results[0].value).toBeCloseTo(5);
+  expect(report.assumptions).toContain("a missing cost is 0, for 2 events");
+});

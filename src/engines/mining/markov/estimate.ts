@@ -1,6 +1,6 @@
 // From a log to its chain, directly or through a miner and a replayer.
 import type { Outcome } from "../../../base/report.js";
-import { quoted } from "../../../base/wording.js";
+import { counted, quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Chain } from "../../chains/chain.js";
 import type { Log } from "../log.js";
@@ -54,6 +54,7 @@ export function notesOn({ costs }: Log, measures: Measures, options: LogChainOpt
     assumptions: [
       "in the chain the next step depends only on the last activity, so its answers can differ from the log's own",
       ...(endless ? ["the chain has no end, so a run goes on where its case stopped"] : []),
+      ...(measures.costless ? [`a missing cost is 0, for ${counted(measures.costless, "event")}`] : []),
     ],
     warnings: faults.map(([reward, fault]) => ({ message: `there is no reward "${reward}": ${fault}` })),
     settings: {

@@ -11,6 +11,8 @@ export interface Measures {
   /** Absent if times are plain numbers. */
   timeUnit?: string;
   costs?: Float64Array;
+  /** How many events have no cost, which counts as 0. */
+  costless?: number;
   faults: { time?: string; cost?: string };
 }
 
@@ -23,7 +25,7 @@ export function measuresOf({ times, costs }: Log, { timeUnit = "days" }: LogChai
     measures.times = times.values.map((time) => (time - origin) / unit);
   }
   try {
-    if (costs && costs.values.length > 1) measures.costs = amountsIn(costs);
+    if (costs && costs.values.length > 1) Object.assign(measures, amountsIn(costs));
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     measures.faults.cost = error.message;
@@ -37,8 +39,8 @@ const STYLES = [
   { pattern: /^[+-]?(\d*|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?(e[+-]?\d+)?$/i, grouping: "." },
 ];
 
-/** Reads a whole column in one style. A missing cost is 0. */
-function amountsIn({ name, type, values, codes }: Column): Float64Array {
+/** Reads a whole column in one style. */
+function amountsIn({ name, type, values, codes }: Column): Pick<Measures, "costs" | "costless"> {
   const texts = values.map((value) =>
     value.replace(/[\s'\p{Sc}]|^[A-Z]{3}\b|\b[A-Z]{3}$/gu, "").replace(/^(n\/?a|nan|null|-)$/i, ""),
   );
@@ -56,5 +58,8 @@ function amountsIn({ name, type, values, codes }: Column): Float64Array {
     const fault = `${quoted(values[doubtful])} in ${quoted(name)} may have decimals or thousands`;
     throw new InputError(`${fault}; write it with two or four decimals, or with none`);
   }
-  return Float64Array.from(codes, (code) => readings[0][code]);
+  return {
+    costs: Float64Array.from(codes, (code) => readings[0][code]),
+    costless: codes.reduce((count, code) => count + Number(texts[code] === ""), 0),
+  };
 }
