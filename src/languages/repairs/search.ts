@@ -98,6 +98,9 @@ class RepairSearch<Model, Edit extends AnyEdit> {
   private original?: Assessment;
   private readonly proved: Attempt<Model, Edit>[] = [];
   private readonly agenda: Attempt<Model, Edit>[] = [];
+  /** Attempts that leave the same faults as an earlier one of their size. They would most likely repeat its search, so they go last. */
+  private readonly repeats: Attempt<Model, Edit>[] = [];
+  private readonly outlooks = new Set<string>();
   private readonly tried = new Set<string>();
   private work = 0;
 
@@ -112,7 +115,11 @@ class RepairSearch<Model, Edit extends AnyEdit> {
     try {
       this.original = known ?? (await this.assess(model));
       this.agenda.push({ model, changes: [], assessment: this.original });
-      while (this.agenda.length > 0 && this.cures === 0 && !this.isSpent) await this.extend(this.agenda.shift()!);
+      while (this.cures === 0 && !this.isSpent) {
+        const next = this.agenda.shift() ?? this.repeats.shift();
+        if (!next) break;
+        await this.extend(next);
+      }
     } catch (error) {
       if (!(error instanceof LimitReached || error instanceof InputError)) throw error;
     }
@@ -170,7 +177,13 @@ class RepairSearch<Model, Edit extends AnyEdit> {
     if (isNoWorse(this.original!, assessment)) this.proved.push(attempt);
     const persists = assessment.findings.some(({ message }) => message === target.message);
     if (persists || changes.length === MOST_CHANGES) return undefined;
-    this.agenda.push(attempt);
+    const outlook = JSON.stringify([
+      changes.length,
+      assessment.faults,
+      assessment.findings.map(({ code, elements }) => [code, elements]),
+    ]);
+    (this.outlooks.has(outlook) ? this.repeats : this.agenda).push(attempt);
+    this.outlooks.add(outlook);
     return attempt;
   }
 
