@@ -35,6 +35,7 @@ test.each([
   [/cannot read the input: ENOENT/, () => check(createReadStream("no such file"))],
   [/property is a list/, () => check(bytes, { property: "sound" })],
   [/text of a file/, () => check(bytes, { properties: ["sound"] })],
+  [/--reduce must be one of/, () => check(bytes, { reduce: "all" })],
   [/output is a function/, () => discover(readFileSync("examples/loans.csv"), { output: "mined.pnml" })],
   [/needs the options to and output/, () => convert(bytes, { to: "pnml" })],
 ])("a caller's mistake is told: %s", async (message, call) => {

@@ -3,9 +3,10 @@ import { type Dirent, readdirSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { globSync, isDynamicPattern } from "tinyglobby";
 import { nodePlatform } from "../entries/node-host.js";
+import type { Input } from "../languages/input.js";
 import type { Notation } from "../languages/notation.js";
 import { detectNotation, notationForFileName } from "../languages/notations.js";
-import { type Input, type Source, withSource } from "../languages/source.js";
+import { type Source, withSource } from "../languages/source.js";
 
 /** Files of all kinds have these names, so their content must show a notation. */
 const COMMON_NAME = /(?<!\.(bpmn20|uppaal))\.(xml|csv|tsv)$/i;
@@ -24,7 +25,11 @@ export const isLeftOut = (name: string): boolean => name.startsWith(".") || name
  * A path that exists is never taken for a glob. A file comes twice only if it is named twice. `passedOver` gets what a
  * folder holds that might have been meant, but is not taken.
  */
-export async function findFiles(paths: string[], open: (path: string) => Input, passedOver: string[] = []): Promise<Found[]> {
+export async function findFiles(
+  paths: string[],
+  open: (path: string) => Input,
+  passedOver: string[] = [],
+): Promise<Found[]> {
   const found: Found[] = [];
   const named = new Set<string>();
   const matched = new Set<string>();
@@ -63,7 +68,12 @@ function matchesOf(pattern: string): string[] {
 }
 
 /** Links to folders are not followed. A folder that cannot be listed is given as a file, so that it is reported. */
-async function modelsIn(folder: string, open: (path: string) => Input, files: string[], passedOver: string[]): Promise<string[]> {
+async function modelsIn(
+  folder: string,
+  open: (path: string) => Input,
+  files: string[],
+  passedOver: string[],
+): Promise<string[]> {
   let entries: Dirent[];
   try {
     entries = readdirSync(folder, { withFileTypes: true });

@@ -7,7 +7,7 @@ import { InputError } from "../base/errors.js";
 import { type Report, type Status, statusOf, UNKNOWN, worstStatus } from "../base/report.js";
 import { counted, grouped, listed } from "../base/wording.js";
 import { nodeHost } from "../entries/node-host.js";
-import type { Input } from "../languages/source.js";
+import type { Input } from "../languages/input.js";
 import { Summary } from "../report/summary.js";
 import { batch } from "../tasks/batch/batch.js";
 import type { FileTask } from "../tasks/batch/file-job.js";

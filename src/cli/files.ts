@@ -15,8 +15,9 @@ import { getSystemErrorMap } from "node:util";
 import { InputError } from "../base/errors.js";
 import { notationForFileName } from "../languages/notations.js";
 import type { Sink } from "../languages/options.js";
-import { type Input, withSource } from "../languages/source.js";
+import { withSource } from "../languages/source.js";
 import { nodePlatform } from "../entries/node-host.js";
+import type { Input } from "../languages/input.js";
 
 const CHUNK_BYTES = 1 << 18;
 export const STANDARD_INPUT = "-";

@@ -5,7 +5,7 @@ export type { Effort, Finding, Problem, Repair, Report, Result, Step, Verdict, W
 export { statusOf } from "../base/report.js";
 export type { Event as SimulatorEvent, OwnSimulator, Simulator } from "../engines/simulation/simulator.js";
 export type { Options, Sink } from "../languages/options.js";
-export type { Input } from "../languages/source.js";
+export type { Input } from "../languages/input.js";
 export { renderText } from "../report/text.js";
 export type { AlignOptions } from "../tasks/align.js";
 export type { CompareOptions } from "../tasks/compare.js";

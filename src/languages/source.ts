@@ -1,19 +1,7 @@
 import { getEncoding } from "encoding-sniffer/sniffer";
-import { InputError, LimitReached, messageOf } from "../base/errors.js";
+import { InputError, messageOf } from "../base/errors.js";
 import type { Platform } from "../runtime/platform.js";
-
-/** Text, bytes, or a stream of bytes. */
-export type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
-
-/** A name helps to tell the notation; a size in bytes lets progress show a total. */
-export interface NamedContent {
-  name: string;
-  content: Content;
-  size?: number;
-}
-
-/** What the caller hands over. A File brings its own name. */
-export type Input = Content | ArrayBuffer | Blob | NamedContent;
+import { type Input, namedContentOf } from "./input.js";
 
 /** An input that has been opened and, if need be, is being decompressed. Read it once, by `chunks` or by `text`. */
 export interface Source {
@@ -36,34 +24,6 @@ const HEAD_BYTES = 65536;
 const PIECE_BYTES = 1 << 20;
 /** The size limit for files that are read whole, which are all but logs. */
 const LARGEST_TEXT = 128 * 2 ** 20;
-
-export function nameOf(input: Input): string {
-  return (input as Partial<NamedContent> | undefined)?.name ?? "input";
-}
-
-/** Any input in one form. */
-export function namedContentOf(input: Input): NamedContent {
-  const { content = input, size } = Object(input) as { content?: Input; size?: number };
-  const name = nameOf(input);
-  if (typeof content === "string" || ArrayBuffer.isView(content)) return { name, content };
-  if (content instanceof ArrayBuffer) return { name, content: new Uint8Array(content) };
-  if (content instanceof Blob) return { name, content: checked(content.stream()), size: content.size };
-  if (Symbol.asyncIterator in Object(content))
-    return { name, content: checked(content as AsyncIterable<unknown>), size };
-  throw new InputError("an input is text, bytes, a stream of bytes, a File, or { name, content }");
-}
-
-async function* checked(stream: AsyncIterable<unknown>): AsyncIterable<Uint8Array> {
-  try {
-    for await (const chunk of stream) {
-      if (!ArrayBuffer.isView(chunk)) throw new InputError("a stream must give bytes; open it without an encoding");
-      yield chunk as Uint8Array;
-    }
-  } catch (error) {
-    if (error instanceof InputError || error instanceof LimitReached) throw error;
-    throw new InputError(`cannot read the input: ${messageOf(error)}`);
-  }
-}
 
 /** Opens an input, hands it to `read`, and lets go of its stream afterwards. */
 export async function withSource<Value>(

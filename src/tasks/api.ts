@@ -1,7 +1,7 @@
 import { LimitReached } from "../base/errors.js";
 import type { Report } from "../base/report.js";
+import type { Input } from "../languages/input.js";
 import type { Options } from "../languages/options.js";
-import type { Input } from "../languages/source.js";
 import type { AlignOptions } from "./align.js";
 import { check } from "./check.js";
 import type { CompareOptions } from "./compare.js";

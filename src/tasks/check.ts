@@ -1,10 +1,11 @@
 import { InputError } from "../base/errors.js";
+import { refuseOptions } from "../base/option-checks.js";
 import { mergeOutcomes, type Outcome, type Report } from "../base/report.js";
-import { LOG_CHAIN_OPTIONS, refuseOptions } from "../engines/mining/options.js";
+import { LOG_CHAIN_OPTIONS } from "../engines/mining/options.js";
+import type { Input } from "../languages/input.js";
 import type { Contents } from "../languages/notation.js";
 import type { Options } from "../languages/options.js";
 import { propertyLines } from "../languages/properties/lines.js";
-import type { Input } from "../languages/source.js";
 import type { Context } from "../runtime/platform.js";
 import type { Analysis } from "./analysis.js";
 import { drawingOf, type Host, reportOn } from "./session.js";

@@ -1,11 +1,10 @@
+import { checkChoice, checkCount } from "../base/option-checks.js";
 import type { Outcome, Report, Result } from "../base/report.js";
 import { seedFor } from "../base/statistics/seed.js";
 import { chainOf } from "../engines/mining/markov/chain.js";
 import { notesOn } from "../engines/mining/markov/estimate.js";
 import { measuresOf } from "../engines/mining/markov/measures.js";
 import {
-  checkChoice,
-  checkCount,
   type Miner,
   MINERS,
   MINING_DEFAULTS,
@@ -14,8 +13,8 @@ import {
   type Replayer,
   REPLAYERS,
 } from "../engines/mining/options.js";
+import type { Input } from "../languages/input.js";
 import type { Options } from "../languages/options.js";
-import type { Input } from "../languages/source.js";
 import { checkSettings } from "./chains/settings.js";
 import { type Missing, missingFor } from "./logs/compare/cell.js";
 import { type Axes, type Pair, replayGrid } from "./logs/compare/grid.js";

@@ -1,9 +1,9 @@
 import { InputError } from "../base/errors.js";
 import type { Report } from "../base/report.js";
 import { listed, quoted } from "../base/wording.js";
+import type { Input } from "../languages/input.js";
 import type { Contents } from "../languages/notation.js";
 import type { Options, Sink } from "../languages/options.js";
-import type { Input } from "../languages/source.js";
 import { type Host, reportOn } from "./session.js";
 import { writeContents } from "./write.js";
 

@@ -11,9 +11,9 @@ import { activitiesOf, finalStates, pairWithGraph } from "../engines/simulation/
 import { opensEachCaseWithReset, type RunLog } from "../engines/simulation/diff/runs.js";
 import { RESET } from "../engines/simulation/simulator.js";
 import type { GraphContents } from "../languages/dot/index.js";
+import { type Input, nameOf } from "../languages/input.js";
 import type { Contents } from "../languages/notation.js";
 import type { Options, Sink } from "../languages/options.js";
-import { type Input, nameOf } from "../languages/source.js";
 import type { Context } from "../runtime/platform.js";
 import { outcomeOf } from "./diff/outcome.js";
 import { type Host, type Open, reportOn } from "./session.js";

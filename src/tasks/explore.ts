@@ -1,8 +1,8 @@
 import { InputError } from "../base/errors.js";
 import { mergeOutcomes, type Report } from "../base/report.js";
+import type { Input } from "../languages/input.js";
 import type { Contents } from "../languages/notation.js";
 import type { Options } from "../languages/options.js";
-import type { Input } from "../languages/source.js";
 import type { Analysis } from "./analysis.js";
 import { drawingOf, type Host, reportOn } from "./session.js";
 

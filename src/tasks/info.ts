@@ -1,6 +1,6 @@
 import { mergeOutcomes, type Report } from "../base/report.js";
+import type { Input } from "../languages/input.js";
 import type { Options } from "../languages/options.js";
-import type { Input } from "../languages/source.js";
 import { drawingOf, type Host, reportOn } from "./session.js";
 
 export function info(input: Input, options: Options, host: Host): Promise<Report> {

@@ -1,11 +1,14 @@
 import { Budget } from "../base/budget.js";
 import { InputError, LimitReached, messageOf, packError } from "../base/errors.js";
+import { checkChoice, checkCount } from "../base/option-checks.js";
 import type { CommonOptions } from "../base/options.js";
 import { mergeOutcomes, type Outcome, type Report } from "../base/report.js";
+import { REDUCTION_MODES } from "../engines/nets/options.js";
+import { type Input, nameOf } from "../languages/input.js";
 import type { Contents } from "../languages/notation.js";
 import { detectNotation, notationNamed } from "../languages/notations.js";
 import type { Options } from "../languages/options.js";
-import { type Input, nameOf, withSource } from "../languages/source.js";
+import { withSource } from "../languages/source.js";
 import { type Executor, inlineExecutor, type Job, type JobLimits, type JobReply } from "../runtime/executor.js";
 import type { Context, Platform } from "../runtime/platform.js";
 import type { WorkerPool } from "../runtime/pool.js";
@@ -94,6 +97,7 @@ export async function reportOn(
 // The mistakes that a caller without types makes most.
 function checkOptions(options: Options): void {
   checkLimits(options);
+  checkChoice("--reduce", options.reduce, REDUCTION_MODES);
   const { property = [], properties = "" } = options;
   if (!Array.isArray(property)) throw new InputError('the option property is a list, such as ["sound"]');
   if (typeof properties !== "string")
@@ -104,10 +108,10 @@ function checkOptions(options: Options): void {
   }
 }
 
-export function checkLimits({ timeout = 1, memory = 1, threads = 1, seed = 0 }: CommonOptions): void {
+export function checkLimits({ timeout = 1, memory = 1, threads, seed = 0 }: CommonOptions): void {
   if (!(timeout > 0)) throw new InputError("--timeout must be a number of seconds above 0");
   if (!(memory > 0)) throw new InputError("--memory must be a number of megabytes above 0");
-  if (!Number.isInteger(threads) || threads < 1) throw new InputError("--threads must be a whole number from 1 up");
+  checkCount("--threads", threads);
   if (!Number.isSafeInteger(seed) || seed < 0) throw new InputError("--seed must be a whole number from 0 up");
 }
 

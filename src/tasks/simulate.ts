@@ -6,8 +6,8 @@ import { DEFAULT_STEPS } from "../engines/simulation/options.js";
 import { CLOCKS } from "../engines/simulation/query.js";
 import { FIRST_TABLED_SEED } from "../engines/simulation/runs/runner.js";
 import type { Constants, OwnSimulator } from "../engines/simulation/simulator.js";
+import type { Input } from "../languages/input.js";
 import type { Options, Sink } from "../languages/options.js";
-import type { Input } from "../languages/source.js";
 import type { Context } from "../runtime/platform.js";
 import { type Host, type Open, reportOn } from "./session.js";
 import type { LogRecorder } from "./simulation/log-recorder.js";
@@ -53,7 +53,6 @@ export function simulate(model: Simulated, options: SimulateOptions, host: Host)
       if (options.observe?.length && !options.log)
         throw new InputError("--observe needs --log or --replay; ask for an estimate with -p");
     }
-    if (options.effect !== undefined && !(options.effect > 0)) throw new InputError("--effect must be above 0");
     try {
       const subjects = await subjectsOf(model, options, open, context, host);
       for (const name of options.observe ?? []) subjects[0].checkObservation(name);

@@ -2,8 +2,8 @@
 import { InputError, messageOf } from "../base/errors.js";
 import type { Report } from "../base/report.js";
 import { runTask } from "../entries/browser/workers.js";
+import type { Input } from "../languages/input.js";
 import type { Options } from "../languages/options.js";
-import type { Input } from "../languages/source.js";
 import { reportHtml, reportStyles } from "../report/html/report.js";
 import { arranged } from "./view/arranged.js";
 import { adoptStyles, fill } from "./view/dom.js";

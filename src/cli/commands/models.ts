@@ -2,6 +2,7 @@
 import { type Command, Option } from "commander";
 import { InputError } from "../../base/errors.js";
 import { UNKNOWN } from "../../base/report.js";
+import { REDUCTION_MODES } from "../../engines/nets/options.js";
 import type { FileTask } from "../../tasks/batch/file-job.js";
 import type { BatchFlags } from "../batch.js";
 import { inputFile, isPlainFile } from "../files.js";
@@ -26,9 +27,7 @@ export function addModelCommands(program: Command): void {
       "--engine <name>",
       "force a method: explicit, symbolic or coverability for nets; sample or exact for chains",
     )
-    .addOption(
-      new Option("--reduce <rules>", "the reduction rules for nets").choices(["none", "yawl", "reset", "both"]),
-    )
+    .addOption(new Option("--reduce <rules>", "the reduction rules for nets").choices(REDUCTION_MODES))
     .option("--repaired <file>", "write the model with the best proved repair applied");
   check.addHelpText("after", PROPERTIES);
   addExamples(check, [

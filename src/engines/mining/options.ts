@@ -1,4 +1,4 @@
-import { InputError } from "../../base/errors.js";
+import { checkChoice, refuseOptions } from "../../base/option-checks.js";
 
 export const PAPER_MINERS = ["alpha", "decomposition", "heuristics", "transition-system"] as const;
 export const MINERS = [...PAPER_MINERS, "inductive"] as const;
@@ -137,26 +137,10 @@ export const LOG_CHAIN_OPTIONS = [
   ...REPLAY_OPTIONS,
 ];
 
-/** An option that would have no effect leaves the user with the answer to another question. */
-export function refuseOptions(options: object, names: string[], fault: string): void {
-  const isGiven = (value: unknown): boolean => value !== undefined && value !== false && String(value) !== "";
-  const [name] = Object.entries(options).find(([key, value]) => names.includes(key) && isGiven(value)) ?? [];
-  if (name) throw new InputError(`--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${fault}`);
-}
-
 /** Refuses the options of other miners. */
 export function checkMinerOptions(miner: Miner, options: DiscoveryOptions): void {
   checkChoice("--miner", miner, MINERS);
   for (const [name, miners] of Object.entries(MINER_OPTIONS)) {
     if (!miners.includes(miner)) refuseOptions(options, [name], `needs --miner ${miners.join(" or ")}`);
   }
-}
-
-export function checkChoice(flag: string, value: string | undefined, choices: readonly string[]): void {
-  if (value !== undefined && !choices.includes(value))
-    throw new InputError(`${flag} must be one of ${choices.join(", ")}`);
-}
-
-export function checkCount(flag: string, value = 1): void {
-  if (!Number.isInteger(value) || value < 1) throw new InputError(`${flag} must be a whole number from 1 up`);
 }

@@ -17,7 +17,7 @@ import type { Network, Statement, Variable } from "./network.js";
 
 /** The terms that need no code, as in assembly/zones/tables.ts. */
 export const NEVER = 0;
-export const ALWAYS = -1;
+const ALWAYS = -1;
 const MOST_TURNS = 10_000_000;
 
 /** The functions of one search. Variable N lies at `state + 4 * N`. */

@@ -1,5 +1,6 @@
+import type { Input } from "../../languages/input.js";
 import { detectNotation } from "../../languages/notations.js";
-import { decoderFor, type Input, type Source, withSource } from "../../languages/source.js";
+import { decoderFor, type Source, withSource } from "../../languages/source.js";
 import type { Platform } from "../../runtime/platform.js";
 
 /** The name of a model's or log's notation, or the text of a file of properties. */

@@ -3,7 +3,7 @@ import { expose, releaseProxy, type Remote } from "comlink";
 import { InputError } from "../../base/errors.js";
 import type { Figure } from "../../base/figure.js";
 import type { Report } from "../../base/report.js";
-import type { Input } from "../../languages/source.js";
+import type { Input } from "../../languages/input.js";
 import type { Job, JobLimits } from "../../runtime/executor.js";
 import { WorkerPool } from "../../runtime/pool.js";
 import { type Api, createApi } from "../../tasks/api.js";

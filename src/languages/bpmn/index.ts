@@ -1,5 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import type { Figure } from "../../base/figure.js";
+import { checkChoice, checkCount } from "../../base/option-checks.js";
 import type { Outcome } from "../../base/report.js";
 import type { NetModel } from "../../engines/nets/model.js";
 import type { Context } from "../../runtime/platform.js";
@@ -82,9 +83,7 @@ function namesElements({ property = [], properties }: Options): boolean {
   return properties !== undefined || property.some((each) => !isPropertyName(each));
 }
 
-function checkOptions({ messages = "unordered", instances = 1 }: Options): void {
-  if (messages !== "unordered" && messages !== "fifo") throw new InputError("--messages must be unordered or fifo");
-  if (!Number.isInteger(instances) || instances < 1 || instances > MOST_RUNS) {
-    throw new InputError(`--instances must be a whole number from 1 to ${MOST_RUNS}`);
-  }
+function checkOptions({ messages, instances }: Options): void {
+  checkChoice("--messages", messages, ["unordered", "fifo"]);
+  checkCount("--instances", instances, MOST_RUNS);
 }

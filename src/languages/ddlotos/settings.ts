@@ -1,5 +1,6 @@
 // The assumptions under which a specification is read: the options, or else its own declarations.
 import { InputError } from "../../base/errors.js";
+import { checkCount } from "../../base/option-checks.js";
 import { quoted } from "../../base/wording.js";
 import { DEFAULT_CAPACITY, type TimedOptions } from "../../engines/timed/options.js";
 import { givenSpans, inUnits, type Span, type Unit, UNITS } from "../automata/times.js";
@@ -27,9 +28,7 @@ const MEANINGS = {
 export function settingsOf({ declarations, localities, processes }: Specification, options: TimedOptions): Settings {
   const stated: Assumptions = Object.assign({}, ...declarations.filter(({ kind }) => kind === "assume"));
   const { capacity = DEFAULT_CAPACITY } = options;
-  if (!Number.isInteger(capacity) || capacity < 1 || capacity > MOST_CAPACITY) {
-    throw new InputError(`--capacity must be a whole number from 1 to ${MOST_CAPACITY}`);
-  }
+  checkCount("--capacity", capacity, MOST_CAPACITY);
   const crowded = declarations.find((each) => "initial" in each && each.initial > MOST_CAPACITY);
   if (crowded) throw new InputError(`a channel may start with at most ${MOST_CAPACITY} messages`, crowded.at);
   const declared = declarations.find((each) => each.kind === "unit");

@@ -2,8 +2,8 @@
 import { Budget } from "../../base/budget.js";
 import { InputError, LimitReached, messageOf } from "../../base/errors.js";
 import type { Report, Result } from "../../base/report.js";
+import type { Input, NamedContent } from "../../languages/input.js";
 import type { Options } from "../../languages/options.js";
-import type { Input, NamedContent } from "../../languages/source.js";
 import { inlineExecutor } from "../../runtime/executor.js";
 import { mapInOrder } from "../../runtime/in-order.js";
 import { handleJob } from "../jobs.js";

@@ -1,4 +1,4 @@
-import { type Input, type NamedContent, namedContentOf } from "../../languages/source.js";
+import { type Input, type NamedContent, namedContentOf } from "../../languages/input.js";
 
 /** A larger file is not held whole, and so cannot travel in a job. */
 export const LARGEST_FILE_IN_JOB = 32 * 2 ** 20;

@@ -1,7 +1,7 @@
 // Random runs of a model, to set beside a log.
 import type { RunLog } from "../../engines/simulation/diff/runs.js";
 import { CUT_OFF, RESET } from "../../engines/simulation/simulator.js";
-import type { Input } from "../../languages/source.js";
+import type { Input } from "../../languages/input.js";
 import { LogRecorder } from "../simulation/log-recorder.js";
 import { recordRuns } from "../simulation/replay.js";
 import type { Subject } from "../simulation/subject.js";

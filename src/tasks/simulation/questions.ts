@@ -1,5 +1,6 @@
 // What `simulate` is asked, from its options.
 import { InputError, resultOfFailure } from "../../base/errors.js";
+import { checkConfidence, checkCount, checkPositive } from "../../base/option-checks.js";
 import type { Result } from "../../base/report.js";
 import { counted } from "../../base/wording.js";
 import { DEFAULT_CONFIDENCE } from "../../engines/chains/options.js";
@@ -45,20 +46,16 @@ export function questionsOf(options: Options, usual: string[], checkObservation:
   return { program: reader.program, estimands: asked.filter((each) => "entry" in each), asked };
 }
 
-export function checkOptions({ samples, maxSamples, maxSteps, steps, confidence, delta = [] }: Options): void {
-  const counts = { samples, "max-samples": maxSamples };
-  for (const [name, count = 2] of Object.entries(counts)) {
-    if (!Number.isInteger(count) || count < 1 || count > MOST_RUNS) {
-      throw new InputError(`--${name} must be a whole number from 1 to ${MOST_RUNS}`);
-    }
-  }
-  for (const [name, count = 1] of Object.entries({ steps, "max-steps": maxSteps })) {
-    if (!Number.isSafeInteger(count) || count < 1) throw new InputError(`--${name} must be a whole number from 1 up`);
-  }
-  if (confidence !== undefined && !(confidence > 0 && confidence < 1)) {
-    throw new InputError("--confidence must lie between 0 and 1");
-  }
-  if (![delta].flat().every((width) => width > 0)) throw new InputError("--delta must be above 0");
+export function checkOptions(options: Options & { effect?: number }): void {
+  const { samples, maxSamples, maxSteps, steps, confidence, width, effect, delta = [] } = options;
+  checkCount("--samples", samples, MOST_RUNS);
+  checkCount("--max-samples", maxSamples, MOST_RUNS);
+  checkCount("--steps", steps);
+  checkCount("--max-steps", maxSteps);
+  checkConfidence(confidence);
+  checkPositive("--width", width);
+  checkPositive("--effect", effect);
+  for (const each of [delta].flat()) checkPositive("--delta", each);
 }
 
 export function studyOf(subject: Subject, questions: Questions, options: Options, seed: number, stream: number): Study {

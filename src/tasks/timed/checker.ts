@@ -1,7 +1,8 @@
-import { InputError, resultOfFailure } from "../../base/errors.js";
+import { resultOfFailure } from "../../base/errors.js";
 import type { Expression } from "../../base/expression.js";
+import { checkChoice } from "../../base/option-checks.js";
 import type { Effort, Outcome, Problem, Result } from "../../base/report.js";
-import { listed, quoted } from "../../base/wording.js";
+import { listed } from "../../base/wording.js";
 import { decide } from "../../engines/timed/decide.js";
 import type { Answer, TimedModel, TimedSystem } from "../../engines/timed/model.js";
 import { TIMED_CHOICES } from "../../engines/timed/options.js";
@@ -26,9 +27,7 @@ export class TimedChecker {
     private readonly context: Context,
   ) {
     for (const [name, choices] of Object.entries(TIMED_CHOICES)) {
-      const given = options[name as keyof typeof TIMED_CHOICES];
-      if (given === undefined || (choices as readonly string[]).includes(given)) continue;
-      throw new InputError(`--${name} is ${choices.join(" or ")}, not ${quoted(String(given))}`);
+      checkChoice(`--${name}`, options[name as keyof typeof TIMED_CHOICES], choices);
     }
   }
 

@@ -1,9 +1,10 @@
 // Aligns all variants of a log, on this thread and, if that takes long, on the executor's.
 import { InputError, LimitReached } from "../../../base/errors.js";
+import { checkChoice, checkCount } from "../../../base/option-checks.js";
 import type { Job } from "../../../runtime/executor.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Variants } from "../log.js";
-import { checkChoice, checkCount, MINING_DEFAULTS, REPLAYERS, type ReplayOptions } from "../options.js";
+import { MINING_DEFAULTS, REPLAYERS, type ReplayOptions } from "../options.js";
 import { Aligner } from "./aligner.js";
 import { type AlignmentModel, isAligned, type Replay } from "./alignment.js";
 import { NO_LIMIT } from "./kernel.js";

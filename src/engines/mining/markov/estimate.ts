@@ -1,17 +1,16 @@
 // From a log to its chain, directly or through a miner and a replayer.
+import { checkChoice, refuseOptions } from "../../../base/option-checks.js";
 import type { Outcome } from "../../../base/report.js";
 import { counted, quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Chain } from "../../chains/chain.js";
 import type { Log } from "../log.js";
 import {
-  checkChoice,
   checkMinerOptions,
   type LogChainOptions,
   type MiningOptions,
   MINER_OPTIONS,
   MOVES,
-  refuseOptions,
   REPLAY_OPTIONS,
   TIME_UNITS,
 } from "../options.js";

@@ -1,16 +1,9 @@
 import type { Budget } from "../../../base/budget.js";
 import { InputError } from "../../../base/errors.js";
+import { checkChoice, checkCount } from "../../../base/option-checks.js";
 import { grouped, listed } from "../../../base/wording.js";
 import type { Variants } from "../log.js";
-import {
-  ABSTRACTIONS,
-  checkChoice,
-  checkCount,
-  type DiscoveryOptions,
-  type Miner,
-  MINERS,
-  MINING_DEFAULTS,
-} from "../options.js";
+import { ABSTRACTIONS, type DiscoveryOptions, type Miner, MINERS, MINING_DEFAULTS } from "../options.js";
 import { mineAlpha } from "./alpha.js";
 import { mineByDecomposition } from "./decomposition.js";
 import { mineHeuristics } from "./heuristics.js";

@@ -5,7 +5,7 @@ import type { Marking, Net } from "../net.js";
 
 /** Whether a condition holds in all, some or none of the markings that one abstract marking stands for. */
 export const NEVER = 0;
-export const PERHAPS = 1;
+const PERHAPS = 1;
 export const ALWAYS = 2;
 export type Test = (marking: Marking) => number;
 

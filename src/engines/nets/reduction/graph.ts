@@ -4,7 +4,7 @@
 export type Routing = "and" | "or" | "xor";
 
 /** A set of nodes, with a checksum by which two unequal sets are nearly always told apart at once. */
-export class Neighbours {
+class Neighbours {
   checksum = 0;
   /** The member, if there is exactly one. That is the usual case, and needs no Set. */
   only: Node | undefined = undefined;

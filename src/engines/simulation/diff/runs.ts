@@ -35,8 +35,8 @@ export interface Stuck {
   cases: number[];
 }
 
-export const textOf = ({ values, codes }: Column, event: number): string => values[codes[event]];
-export const activityOf = ({ activities, events }: Log, event: number): string => activities[events[event]];
+const textOf = ({ values, codes }: Column, event: number): string => values[codes[event]];
+const activityOf = ({ activities, events }: Log, event: number): string => activities[events[event]];
 
 export function opensEachCaseWithReset({ activities, variants }: Log): boolean {
   return variants.every(({ trace }) => activities[trace[0]] === RESET);
