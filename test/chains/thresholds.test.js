@@ -33,6 +33,21 @@ test.each([
   });
 });
 
+// The chances are exp(-4e-8) and exp(-2e-8), but each single step takes away less than a double can show.
+test.each([
+  [
+    simple("ctmc", 2, "[] s<2 -> 1e9 : (s'=1-s) + 1e-8 : (s'=2);"),
+    ["P>=0.99999999 [ G<=4 s<2 ]", "P>=0.9999 [ G<=4 s<2 ]"],
+  ],
+  [
+    simple("dtmc", 1, "[] s=0 -> 1e-17 : (s'=1) + 1-1e-17 : true;"),
+    ["P>=0.99999999 [ G<=2000000000 s=0 ]", "P>=0.9999 [ G<=2000000000 s=0 ]"],
+  ],
+])("a value that only rounding keeps from changing has not settled: %#", async (text, [close, clear]) => {
+  expect(await result(text, close)).toMatchObject({ verdict: "unknown", reason: expect.stringMatching(/too close/) });
+  expect((await result(text, clear)).verdict).toBe("holds");
+});
+
 test("a sample shows that an unbounded reward is large, but not that it is small", async () => {
   const commands = "[] s=0 -> 1e-7 : (s'=2) + 1-1e-7 : (s'=1); [] s=2 -> (s'=1);";
   const jackpot = simple("dtmc", 2, commands, "rewards s=0 : 1; s=2 : 1e12; endrewards");

@@ -87,8 +87,8 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
     }
     if (!discrete && duration > 0 && moving.length > 0) matrix.denominator.bound = Infinity;
     else if (discrete && !signsOnly) matrix.denominator.includeSteps(matrix.rows, moving, step);
-    if (!discrete)
-      matrix.relativeError += foretold === undefined ? step * Number.EPSILON : TOLERANCE + steps * Number.EPSILON;
+    // The steps that were not taken count too: each may have made a change too small for a double to show.
+    if (!signsOnly) matrix.relativeError += steps * Number.EPSILON + (foretold === undefined ? 0 : TOLERANCE);
     const [last, summed] = [vector(from), vector(sums)];
     const result = values.slice();
     const remaining = foretold ?? weightFrom(step);
