@@ -90,6 +90,7 @@ export class OutputFile {
     readonly path: string,
     inputs: string[],
   ) {
+    if (path === "-") throw new InputError("an output cannot go to standard output; name a file");
     const identity = (name: string): string | undefined => {
       const found = attempt(`cannot use ${name}`, () => statSync(name, { throwIfNoEntry: false, bigint: true }));
       return found && `${found.dev}:${found.ino}`;

@@ -63,6 +63,7 @@ test("a bad file has its own Report, and the others go on", () => {
 test("an output never replaces an input, and a failed one leaves nothing behind", () => {
   const path = fileWith("net.pnml", kanban(1));
   expect(soundly("convert", path, path).stderr).toContain("is an input");
+  expect(soundly("convert", path, "-", "--to", "dot").stderr).toContain("cannot go to standard output");
   expect(readFileSync(path, "utf8")).toBe(kanban(1));
   const folder = scratchFolder();
   expect(soundly("convert", fileWith("cut.pnml", kanban(1).slice(0, 300)), join(folder, "out.pnml")).status).toBe(2);

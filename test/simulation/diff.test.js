@@ -220,4 +220,6 @@ test("the command exits by the verdict, and draws", () => {
   expect(soundly("diff", first, first).status).toBe(0);
   expect(soundly("diff", first, second, "-o", drawing, "--only-differences").status).toBe(1);
   expect(readFileSync(drawing, "utf8")).toMatch(/dashed/);
+  soundly("diff", first, second, "-o", join(folder, "drawing"), "--to", "dot");
+  expect(readFileSync(join(folder, "drawing"), "utf8")).toMatch(/^digraph/);
 });

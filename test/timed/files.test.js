@@ -22,6 +22,15 @@ describe("UPPAAL files", () => {
     expect(Object.values(answers(await check(desk, { properties })))).toEqual(["violated", "holds"]);
   });
 
+  it("take the property no-deadlock, as other models do", async () => {
+    expect(answers(await check(desk, { property: ["no-deadlock"] }))).toEqual({ "no-deadlock": "holds" });
+    expect(answers(await check(oneStep(""), { property: ["no-deadlock"] }))).toEqual({ "no-deadlock": "violated" });
+  });
+
+  it("refuse --const, rather than answer for the value in the file", async () => {
+    expect((await check(desk, { const: { N: 9 } })).error.message).toContain("--const does not replace");
+  });
+
   it("have their statistical queries left out, unless one is asked for", async () => {
     const statistical = "Pr[<=10](<> P.after)";
     const queries = ["simulate [<=10] {P.after}", "E<> P.after", statistical]

@@ -83,15 +83,18 @@ function addDiffCommand(program: Command): void {
     .argument("<a>", "a log, a model or a DOT graph")
     .argument("<b>", "another; one of the two must be a log")
     .option("-o, --output <file>", "draw the diff model as .svg or .dot")
+    .option("--to <format>", "the format to write, if the name does not tell it")
     .option("--only-differences", "draw only the edges that differ")
     .option("--state-column <column>", "the state after each event, or none (default: state)")
     .option("--component-column <column>", "the component that acted, or none (default: SCid or component)")
     .option("--final <state>", "a state in which a run may stop; may be repeated (default: Complete)", collect)
     .option("--net <id>", "the net to compare with, if the file holds several")
-    .action((first: string, second: string, flags: Flags & { output?: string }) =>
+    .action((first: string, second: string, flags: Flags & { output?: string; to?: string }) =>
       invoke(flags, [first, second], async ({ api, options, output, emit }) => {
         const drawing =
-          flags.output === undefined ? {} : { to: formatOfOutput(flags.output), output: output(flags.output) };
+          flags.output === undefined
+            ? {}
+            : { to: flags.to ?? formatOfOutput(flags.output), output: output(flags.output) };
         await emit(await api.diff(inputFile(first), inputFile(second), { ...options, ...drawing }));
       }),
     );

@@ -1,4 +1,5 @@
 import { InputError } from "../../base/errors.js";
+import { refuseOptions } from "../../base/option-checks.js";
 import { quoted } from "../../base/wording.js";
 import { NO_DEADLOCK, timedContents, unlessTooDeep } from "../automata/contents.js";
 import type { NotationModule } from "../notation.js";
@@ -7,7 +8,8 @@ import { propertyLines } from "../properties/lines.js";
 import { readXml } from "../xml/read.js";
 import { lowerSystem } from "./system.js";
 
-export const read: NotationModule["read"] = async (source) => {
+export const read: NotationModule["read"] = async (source, options) => {
+  refuseOptions(options, ["const"], "does not replace the constants of an UPPAAL file; change them in the file");
   const root = readXml(await source.text(), { keepSpace: true });
   // Any file named .xml that no notation recognises comes here.
   if (root.name !== "nta") {
