@@ -11,6 +11,8 @@ export interface Entry<Loaded> {
   engine?: string;
   /** It sits out this many rounds, unless no other is left, so that a small net never pays for it. */
   waits: number;
+  /** Takes the place of `waits` once the space is known to be infinite. */
+  waitsIfEndless?: number;
   /**
    * It is sure to finish a finite space that fits, in time that grows with its size, whereas the others mostly succeed
    * soon or never. So it gets more of each round as the rounds go by.
@@ -22,6 +24,7 @@ export interface Entry<Loaded> {
 const randomRuns: Entry<Method> = {
   name: "random runs",
   waits: 10,
+  waitsIfEndless: 22,
   load: async () => (await import("./walk/method.js")).randomRuns,
 };
 
@@ -50,6 +53,7 @@ export const methods: Entry<Method>[] = [
   {
     name: "counter abstraction",
     waits: 13,
+    waitsIfEndless: 4,
     load: async () => (await import("./abstraction/method.js")).abstraction,
   },
   {

@@ -114,10 +114,12 @@ export class Turns<Loaded, Value> {
   private nextRunner(): Runner<Loaded, Value> {
     const running = this.runners.filter(({ state }) => state === "running");
     if (running.length === 0) return this.secondChance();
-    this.round = Math.max(this.round, Math.min(...running.map(({ entry }) => entry.waits)));
+    const waitOf = ({ entry }: Runner<Loaded, Value>): number =>
+      this.isEndless ? (entry.waitsIfEndless ?? entry.waits) : entry.waits;
+    this.round = Math.max(this.round, Math.min(...running.map(waitOf)));
     for (;;) {
       const runner = this.runners[this.next];
-      const isDue = runner.state === "running" && runner.entry.waits <= this.round;
+      const isDue = runner.state === "running" && waitOf(runner) <= this.round;
       if (isDue && runner.entry.isSteady && !this.isEndless) {
         const due = Math.min(MOST_EXTRA_SLICES, (this.round - EVEN_ROUNDS) / ROUNDS_PER_EXTRA_SLICE);
         if (this.extraSlices++ < due) return runner;
