@@ -222,4 +222,6 @@ test("a formula sees the instances of a sub-process side by side, and is left op
   const lines = ["start s > sub p instances > end e", "p: start t > task a > task b > end f"];
   const { results } = await check(bpmn(...lines), { property: ["E<> a && b", "A[] a <= 2", "sound"], untimed: true });
   expect(results.map(({ verdict }) => verdict)).toEqual(["holds", "unknown", "holds"]);
+  expect((await verdictOf(lines, "sup: a")).verdict).toBe("unknown");
+  expect((await verdictOf(lines, "sup: a", { instances: 3 })).value).toBe(3);
 });

@@ -90,6 +90,13 @@ test("the API reports progress, and stops on a signal", async () => {
 });
 
 describe("formulas", () => {
+  test("with sup give the most tokens that places hold together", async () => {
+    const property = ["sup: work1", "sup: work1 + free1 + work2", "sup: work1 + work1", "sup{work2}: work1"];
+    const { results } = await check(kanban(2), { property });
+    expect(results.map(({ value }) => value)).toEqual([2, 4, 4, undefined]);
+    expect(results[3].error.message).toContain("sup: p + q");
+  });
+
   test("speak of places, and come with a shortest run", async () => {
     const property = [
       "E<> done1 = 2",

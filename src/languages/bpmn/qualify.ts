@@ -10,6 +10,7 @@ const STUCK = ["option-to-complete", "no-deadlock", "sound"];
 export const isPropertyName = (property: string): boolean => /^[a-z-]+$/.test(property);
 
 export function qualified(result: Result, all: Approximation[]): Result {
+  if (result.value !== undefined) return withdrawn(result, `is ${result.value}`, all);
   const approximations = all.filter(({ onlyFormulas }) => !onlyFormulas || !isPropertyName(result.property));
   if (approximations.length === 0 || result.verdict === undefined || result.verdict === "unknown") return result;
   const provedBy = (witness: Witness | undefined): boolean =>
@@ -25,6 +26,10 @@ export function qualified(result: Result, all: Approximation[]): Result {
     ({ code, witness }) => provedBy(witness) && (keepsStuck || SHOWN_BY_A_RUN.includes(code)),
   );
   if (findings?.length) return { ...result, findings };
-  const reason = `it ${result.verdict === "holds" ? "holds" : "fails"} in an approximation: ${approximations.map(({ message }) => message).join("; ")}`;
-  return { property: result.property, verdict: "unknown", reason };
+  return withdrawn(result, result.verdict === "holds" ? "holds" : "fails", approximations);
+}
+
+function withdrawn({ property }: Result, answer: string, approximations: Approximation[]): Result {
+  const reason = `it ${answer} in an approximation: ${approximations.map(({ message }) => message).join("; ")}`;
+  return { property, verdict: "unknown", reason };
 }

@@ -73,7 +73,7 @@ function expressionOf(element: XmlElement): Expression {
         at,
       };
     case "place-bound":
-      return { kind: "query", operator: "sup", operands: [sumOf(operands())], at };
+      return { kind: "query", operator: "sup", operands: [bool(true), sumOf(operands())], at };
     case "conjunction":
       return allOf(operands());
     case "disjunction":

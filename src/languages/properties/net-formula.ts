@@ -11,9 +11,11 @@ const SHAPES = "on a net, a formula is E<> f, A[] f or sup: p + q, where f speak
 /** Lowers a parsed formula to a question about one model. Throws InputError for a name that the model lacks. */
 export function lowerFormula(formula: Expression, model: NetModel): Omit<Question, "property"> {
   if (formula.kind !== "query") throw new InputError(SHAPES);
-  const [path, ...more] = formula.operands;
-  if (formula.operator === "sup" && more.length === 0) {
-    const terms = flatten(resolve(path, model), "+");
+  const [path] = formula.operands;
+  if (formula.operator === "sup") {
+    const [where, measured] = formula.operands;
+    if (where.kind !== "literal" || !where.value) throw new InputError(SHAPES);
+    const terms = flatten(resolve(measured, model), "+");
     if (terms.every((term) => term.kind === "variable")) return { boundOf: terms.map(({ index }) => index) };
   } else if (path.kind === "temporal" && !path.bound && ["EF", "AG"].includes(formula.operator + path.operator)) {
     const condition = asCondition(resolve(path.operands[0], model));

@@ -82,10 +82,7 @@ export class DiagramSystem extends SpecificationSystem {
       ...answer,
       ...(answer.findings && { findings: answer.findings.map((each) => this.placed(each)) }),
     };
-    if (approximations.length === 0) return result;
-    if (result.value === undefined) return qualified(result, approximations);
-    const reason = `it is ${result.value} in an approximation: ${approximations.map(({ message }) => message).join("; ")}`;
-    return { property: result.property, verdict: "unknown", reason };
+    return approximations.length === 0 ? result : qualified(result, approximations);
   }
 
   /** Says where the tokens are at the end of a run that waits or is late. */
