@@ -1,7 +1,7 @@
 // What every task does with its input and options.
 import { createReadStream, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { batch, check, convert, discover } from "soundly";
+import { align, batch, check, convert, discover } from "soundly";
 import { expect, test } from "vitest";
 import { answers, example, scratchFolder, soundly } from "./support/product.js";
 
@@ -47,4 +47,24 @@ test("an output that cannot be had is refused before the work", () => {
   expect(soundly("check", PATH, "--report", join(path, "in.html"))).toMatchObject({ status: 2, stdout: "" });
   expect(soundly("check", PATH, "--report", path, "--repaired", path).stderr).toMatch(/named for two outputs/);
   expect(existsSync(path)).toBe(false);
+});
+
+test.each([
+  ["loan.pnml", "--csv"],
+  ["order.yawl", "--repaired"],
+])("an output that %s does not give is missed aloud", (model, option) => {
+  const path = join(scratchFolder(), "out");
+  expect(soundly("check", `examples/${model}`, option, path).stderr).toBe(`there is nothing to write to ${path}\n`);
+});
+
+test("paths that are too short to tell anything leave a probability unknown", async () => {
+  const options = { property: ['P=? [ F "paid" ]'], engine: "sample", samples: 1000, pathLength: 1, seed: 1 };
+  const { results } = await check(example("approval.pm"), options);
+  expect(results[0]).toMatchObject({ verdict: "unknown", reason: expect.stringContaining("--path-length") });
+});
+
+test("align takes the net that is named", async () => {
+  const [log, model] = ["case,activity\n1,a\n", example("visa/application.yawl")];
+  expect((await align(log, model, { net: "Allocate_marks" })).assumptions.join()).toContain("'Allocate_marks'");
+  expect((await align(log, model, { net: "none" })).error.message).toMatch(/has no net 'none'; choose 'Overview'/);
 });

@@ -101,6 +101,8 @@ export async function invoke(
     await progress.makeWayFor(text, print);
     format.asides?.(report).forEach(notice);
     await announce(written);
+    for (const file of unfinished ? [] : outputs)
+      if (!written.includes(file)) notice(`there is nothing to write to ${file.path}`);
   };
   await action({ api: createApi(nodeHost), options, output, emit, notice }).finally(() => progress.clear());
 

@@ -10,18 +10,21 @@ import type { Context } from "../runtime/platform.js";
 import { withDeviations } from "./logs/annotations.js";
 import { conformanceOf } from "./logs/conformance.js";
 import { logOf } from "./logs/input.js";
+import { chosenNet } from "./nets/choice.js";
 import { drawingOf, type Host, reportOn } from "./session.js";
 
 export interface AlignOptions extends Options {
   /** Receives every move of every variant, as CSV. */
   output?: Sink;
+  /** The scope of the net to align with, where the file holds several. */
+  net?: string;
 }
 
 export function align(input: Input, model: Input, options: AlignOptions, host: Host): Promise<Report> {
   return reportOn(input, options, host, async (open, context) => {
     const log = await logOf(await open(input));
     const contents = await open(model);
-    const { target, notes } = await targetIn(contents, nameOf(model), context);
+    const { target, notes } = await targetIn(contents, nameOf(model), options, context);
     const started = performance.now();
     const replay = await replayLog(log, target, options, context);
     const states = replay.replays?.reduce((sum, each) => sum + each.states, 0);
@@ -37,15 +40,15 @@ export function align(input: Input, model: Input, options: AlignOptions, host: H
   });
 }
 
-/** The net to align with: the one for the whole model, or else the first, which in YAWL is the root. */
 async function targetIn(
   contents: Contents,
   name: string,
+  options: AlignOptions,
   context: Context,
 ): Promise<{ target: AlignmentModel; notes: Partial<Outcome> }> {
-  const models = (await contents.nets?.("traces")) ?? [];
-  const model = models.find(({ scope }) => scope === undefined) ?? models[0];
-  if (!model) throw new InputError(`${name}: a log can be aligned only with a Petri net, a YAWL model or BPMN`);
+  if (!contents.nets) throw new InputError(`${name}: a log can be aligned only with a Petri net, a YAWL model or BPMN`);
+  const models = await contents.nets("traces");
+  const model = chosenNet(models, options.net);
   if (!model.completion) throw new InputError(`${name}: the net has neither a final marking nor a sink to end in`);
   const assumptions = [...(model.assumptions ?? [])];
   if (model.scope !== undefined && models.length > 1) {

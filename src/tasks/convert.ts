@@ -1,9 +1,9 @@
 import { InputError } from "../base/errors.js";
 import type { Report } from "../base/report.js";
-import { listed, quoted } from "../base/wording.js";
 import type { Input } from "../languages/input.js";
 import type { Contents } from "../languages/notation.js";
 import type { Options, Sink } from "../languages/options.js";
+import { chosenNet } from "./nets/choice.js";
 import { type Host, reportOn } from "./session.js";
 import { writeContents } from "./write.js";
 
@@ -25,13 +25,7 @@ export function convert(input: Input, options: ConvertOptions, host: Host): Prom
 }
 
 async function oneNetOf(contents: Contents, scope: string): Promise<Contents> {
-  const models = (await contents.nets?.()) ?? [];
-  const chosen = models.find((model) => model.scope === scope);
-  if (!chosen) {
-    const scopes = models.flatMap((model) => (model.scope === undefined ? [] : quoted(model.scope)));
-    const choice = scopes.length > 0 ? `choose ${listed(scopes, "or")}` : "leave --net out";
-    throw new InputError(`the file has no net ${quoted(scope)}; ${choice}`);
-  }
+  const chosen = chosenNet((await contents.nets?.()) ?? [], scope);
   return {
     ...contents,
     nets: () => Promise.resolve([chosen]),

@@ -48,8 +48,8 @@ export async function checkedWrongly(check, count, seed) {
     const model = lowerWorkflow(workflowOf(sketch));
     const expected = judge(model);
     if (!expected) continue;
-    const [{ verdict, findings = [] }] = (await check(yawlFile(sketch), { property: ["sound"], repairs: false }))
-      .results;
+    const { results } = await check(yawlFile(sketch), { property: ["sound"], repairs: false });
+    const { verdict, findings = [] } = results[0] ?? {};
     const witnesses = findings.flatMap(({ witness }) => witness ?? []);
     tally.witnesses += witnesses.length;
     const isRight = verdict === (expected.sound ? "holds" : "violated");

@@ -37,6 +37,7 @@ function addAlign(program: Command): void {
     .argument("<log>", LOG)
     .argument("<model>", "a Petri net, YAWL or BPMN")
     .option("-o, --output <file>", "write every move of every variant as CSV")
+    .option("--net <id>", "the net to align with, if the file holds several")
     .action((log: string, model: string, { output: path, ...flags }: Flags & { output?: string }) =>
       invoke(flags, [log, model], async ({ api, options, output, emit }) => {
         const target = path === undefined ? {} : { output: output(path) };

@@ -26,6 +26,9 @@ function addSimulateCommand(program: Command): void {
     .option("--delta <widths>", "the full width of each interval; A,B,... gives each E[...] its own", (text) =>
       text.split(",").map(parseNumber),
     )
+    .addOption(
+      new Option("--width <distance>", "half of --delta, as in check").argParser(parseNumber).conflicts("delta"),
+    )
     .option("--max-samples <N>", "the most runs to make", parseNumber)
     .option("--max-steps <N>", `of one run, for a query that does not end (default: ${DEFAULT_MAX_STEPS})`, parseNumber)
     .option("--steps <N>", `of a replay, or of each run without a query (default: ${DEFAULT_STEPS})`, parseNumber)

@@ -3,7 +3,7 @@ import { parseNumber } from "./common.js";
 
 /** Adds those of this area's options that concern the command. */
 export function addBpmnOptions(command: Command): void {
-  if (!["check", "explore", "simulate", "convert"].includes(command.name())) return;
+  if (!["check", "explore", "align", "simulate", "diff", "convert"].includes(command.name())) return;
   command
     .optionsGroup("BPMN options:")
     .addOption(

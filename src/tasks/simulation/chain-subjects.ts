@@ -1,7 +1,7 @@
 // Chains and nets, which both run in the chain sampler.
 import { InputError } from "../../base/errors.js";
 import { bool, type Expression, walk } from "../../base/expression.js";
-import { listed, quoted } from "../../base/wording.js";
+import { quoted } from "../../base/wording.js";
 import type { Chain } from "../../engines/chains/chain.js";
 import { earningRate } from "../../engines/chains/derived.js";
 import { initialStates } from "../../engines/chains/initial.js";
@@ -14,6 +14,7 @@ import type { Contents } from "../../languages/notation.js";
 import { PropertyScope } from "../../languages/prism/properties.js";
 import { parseProperty } from "../../languages/prism/syntax.js";
 import type { Context } from "../../runtime/platform.js";
+import { chosenNet } from "../nets/choice.js";
 import { checkAgainst, type Subject } from "./subject.js";
 
 const MOST_USUAL_LABELS = 20;
@@ -43,11 +44,7 @@ export async function chainSubject(contents: Contents, constants: Constants, con
 }
 
 export async function netSubject(models: NetModel[], scope: string | undefined, context: Context): Promise<Subject> {
-  const model = scope === undefined ? models[0] : models.find((each) => each.scope === scope);
-  const scopes = models.flatMap((each) => (each.scope === undefined ? [] : quoted(each.scope)));
-  if (!model) {
-    throw new InputError(`the file has no such net${scopes.length > 0 ? `; choose ${listed(scopes, "or")}` : ""}`);
-  }
+  const model = chosenNet(models, scope);
   const net = await guardOrJoins(model.net, context);
   const activities = net.transitions.map(({ label = "" }) => label);
   const lowered = { chain: chainOfNet(net), activities, complete: model.completion?.complete ?? bool(false) };
@@ -62,7 +59,7 @@ export async function netSubject(models: NetModel[], scope: string | undefined, 
     usual: ["completed", "deadlock"],
     assumptions: [
       "whatever is enabled is equally likely to happen next",
-      ...(choice ? [`the net is ${scopes[0]}; pick another with --net`] : []),
+      ...(choice ? [`the net is ${quoted(model.scope!)}; pick another with --net`] : []),
     ],
     context,
   };

@@ -3,7 +3,7 @@ import type { Threshold } from "../../../base/expression.js";
 import { meanExceeds } from "../../../base/statistics/intervals.js";
 import type { Context } from "../../../runtime/platform.js";
 import { type Answer, type Example, reported } from "../answer.js";
-import type { ChainOptions } from "../options.js";
+import { type ChainOptions, DEFAULT_WIDTH } from "../options.js";
 import { numberIn } from "../path-formula.js";
 import { designOf, type FixedMethod, fixedMethod, intervalOf, type Outcomes } from "./fixed.js";
 import type { SamplingPlan } from "./plan.js";
@@ -92,8 +92,13 @@ async function estimateFixed(
     const isUnbounded = !options.method && methods[index].isAsymptotic && tally.infinite === 0;
     if (threshold)
       answer = isUnbounded ? withOneSidedVerdict(answer, threshold, tally, alpha) : withVerdict(answer, threshold);
-    if (limit && answer.interval && (answer.verdict ?? "unknown") === "unknown") {
-      const causes = [limit.message, ...(tally.undecided > 0 ? [undecidedAdvice(tally.undecided)] : [])];
+    const blur = kinds[index].isProbability ? tally.undecided / tally.moments.count : tally.undecided && Infinity;
+    const isTooWide = limit !== undefined || blur > (options.width ?? DEFAULT_WIDTH);
+    if (isTooWide && answer.interval && (answer.verdict ?? "unknown") === "unknown") {
+      const causes = [
+        ...(limit ? [limit.message] : []),
+        ...(tally.undecided > 0 ? [undecidedAdvice(tally.undecided)] : []),
+      ];
       answer = { ...answer, verdict: "unknown", reason: `the interval is wider than was asked: ${causes.join("; ")}` };
     }
     return { answer, paths: tally.moments.count, ...tally };

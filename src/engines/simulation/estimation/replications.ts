@@ -1,6 +1,6 @@
 // Independent runs, in rounds, until each interval is narrow enough (MultiVeStA's autoIR).
 import { LimitReached } from "../../../base/errors.js";
-import { grouped } from "../../../base/wording.js";
+import { counted, grouped } from "../../../base/wording.js";
 import type { Estimand } from "../query.js";
 import { MOST_CALLS_IN_A_STEP } from "../runs/compile-queries.js";
 import type { Batch } from "./batches.js";
@@ -92,7 +92,7 @@ function estimateOf({ alpha, stepLimit }: Study, tally: Tally, limit: string | u
   if (tally.failure) {
     const run = `the run with seed ${tally.failure.seed}`;
     const reasons = {
-      "too-long": `the query was still open after ${grouped(stepLimit)} steps of ${run}; bound it, or raise --max-steps`,
+      "too-long": `the query was still open after ${counted(stepLimit, "step")} of ${run}; bound it, or raise --max-steps`,
       "never-steps": `the query made ${grouped(MOST_CALLS_IN_A_STEP)} calls without a step in ${run}; is a # missing?`,
       "not-finite": `the query gave no finite number in ${run}`,
     };
