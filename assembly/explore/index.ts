@@ -11,9 +11,10 @@ export {
   overflowingState,
   placeSearch,
   receive,
+  skipWaiting,
 } from "./search";
 export { placeSightings } from "./sightings";
 export { hopeFrom } from "./hope";
-export { placeOutboxes } from "./outboxes";
+export { placeOutboxes, post } from "./outboxes";
 export { placeStubborn } from "./stubborn";
 export { placeLookups } from "./lookups";

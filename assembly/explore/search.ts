@@ -5,6 +5,9 @@
 // transition that could as well have fired before it, because the search takes those two steps in the other order.
 // Such sleep sets spare most look-ups, and change neither the states nor the order in which they are found.
 //
+// A shard needs no parents, and keeps the highest transition that led to a state. Where numbers fit a byte, it keeps
+// the two highest, and fires only what both rows allow.
+//
 // States are expanded in blocks of BLOCK. All successors of a block are stored before the next begins, so the store's
 // size at each block's start, which the host keeps, tells the block in which any state's parent lies.
 import { BATCH, count, hasRoom, internBatch, keyWords, recordAt, recordBytes, sameKey } from "../shared/store";
@@ -22,16 +25,18 @@ export let expanded: u32 = 0;
 let levelEnd: u32 = u32.MAX_VALUE;
 let edges: u64 = 0;
 let awake: usize = 0;
-/** 0xffff with sleep sets; 0 without, so that every state takes the first row. */
+/** The bits that choose a row. It is 0 without sleep sets, so that every state takes the first. */
 let rowMask: u32 = 0;
+let hasTwoRows = false;
 let batch: usize = 0;
 let batched: u32 = 0;
 let work: i32 = 0;
 
 /** `newBatch` has room for BATCH records and a word. */
-export function placeSearch(newAwake: usize, sleeps: bool, newBatch: usize): void {
+export function placeSearch(newAwake: usize, sleeps: bool, twoRows: bool, newBatch: usize): void {
   awake = newAwake;
-  rowMask = sleeps ? 0xffff : 0;
+  hasTwoRows = sleeps && twoRows;
+  rowMask = hasTwoRows ? 0xff : sleeps ? 0xffff : 0;
   batch = newBatch;
 }
 
@@ -41,10 +46,7 @@ export function begin(): void {
   flush();
 }
 
-/**
- * Stores records that shards have posted. Needs room for all. They come in no fixed order, so of the transitions that led
- * to a state it keeps the highest, which lets most others sleep.
- */
+/** Stores records that shards have posted. Needs room for all. */
 export function receive(first: usize, records: u32): void {
   const keyBytes = keyWords * 8;
   for (let done: u32 = 0; done < records; done += BATCH) {
@@ -52,15 +54,29 @@ export function receive(first: usize, records: u32): void {
     let arrival = first + done * recordBytes;
     internBatch(arrival, size, internedNumbers);
     for (let i: u32 = 0; i < size; i++, arrival += recordBytes) {
-      const row = recordAt(load<u32>(internedNumbers + i * 4)) + keyBytes;
-      store<u16>(row, max<u32>(load<u16>(row), load<u16>(arrival + keyBytes)));
+      const rows = recordAt(load<u32>(internedNumbers + i * 4)) + keyBytes;
+      store<u16>(rows, withArrival(load<u16>(rows), load<u16>(arrival + keyBytes)));
     }
   }
+}
+
+
+@inline
+function withArrival(rows: u32, arrival: u32): u32 {
+  if (!hasTwoRows) return max(rows, arrival);
+  const highest = rows & 0xff;
+  const second = select(rows >> 8, max(rows >> 8, min(highest, arrival)), arrival == highest);
+  return max(highest, arrival) | (second << 8);
 }
 
 /** Lets a shard expand the states that it holds now, and none that it receives later. */
 export function beginLevel(): void {
   levelEnd = count;
+}
+
+/** Takes the states that a shard holds now as expanded elsewhere. */
+export function skipWaiting(): void {
+  expanded = count;
 }
 
 export function expandedCount(): u32 {
@@ -125,11 +141,12 @@ export function overflowingState(): u32 {
 function expand(record: usize): i64 {
   const keyBytes = keyWords * 8;
   const row = nodes != 0 ? stubbornSet(record) : awake + (load<u16>(record + keyBytes) & rowMask) * transitionWords * 8;
+  const secondRow = hasTwoRows ? awake + u32(load<u8>(record + keyBytes, 1)) * transitionWords * 8 : row;
   let found: i64 = 0;
   for (let word: u32 = 0; word < transitionWords; word++) {
     const enabled = wordAt(masks, word);
     found += i64(popcnt(enabled));
-    for (let left = enabled & wordAt(row, word); left != 0; left &= left - 1) {
+    for (let left = enabled & wordAt(row, word) & wordAt(secondRow, word); left != 0; left &= left - 1) {
       const transition = word * 64 + u32(ctz(left));
       const choices = choicesOf(transition);
       found += choices - 1; // An OR-split is never asleep.

@@ -1,13 +1,15 @@
+import { explore } from "soundly";
 import { expect, test } from "vitest";
+import { kanban } from "../../bench/models/nets.js";
 import { measure } from "../../src/engines/nets/census.js";
 import { checkModels } from "../../src/engines/nets/checking/check.js";
 import { allOf } from "../../src/base/expression.js";
 import { marked } from "../../src/engines/nets/conditions.js";
 import { plainModel } from "../../src/languages/nets/plain-model.js";
-import { testContext } from "../support/product.js";
+import { answers, testContext } from "../support/product.js";
 import { netFrom } from "../support/random-nets.js";
 
-const SWITCHES = 20;
+const SWITCHES = 21;
 const numbers = Array.from({ length: SWITCHES }, (_, n) => n);
 const switches = (...more) =>
   netFrom(
@@ -21,10 +23,10 @@ const SETTINGS = [{ threads: 1 }, { threads: 2 }, { threads: 1, memory: 9000 }, 
 test.each(SETTINGS)("the counts do not depend on %o", async (settings) => {
   const { found } = await measure(switches(), "explicit", [], testContext(settings));
   expect(found).toMatchObject({
-    states: 2n ** 20n,
-    edges: 20n * 2n ** 19n,
+    states: 2n ** 21n,
+    edges: 21n * 2n ** 20n,
     maxTokensInPlace: 1,
-    maxTokensInMarking: 20,
+    maxTokensInMarking: 21,
   });
 });
 
@@ -32,7 +34,7 @@ test("a place that overflows in a shard widens", async () => {
   const net = switches(`last: ${numbers.map((n) => `b${n}`).join(" ")} -> heap`, "drain: heap -> / heap");
   net.transitions[SWITCHES].produce[0].weight = 1000;
   const { found } = await measure(net, "explicit", [], testContext({ threads: 2 }));
-  expect(found).toMatchObject({ states: 2n ** 20n + 2n, maxTokensInPlace: 1000 });
+  expect(found).toMatchObject({ states: 2n ** 21n + 2n, maxTokensInPlace: 1000 });
 });
 
 test("verdicts and witnesses do not depend on the threads", async () => {
@@ -71,5 +73,10 @@ test.each(SETTINGS)("a wide space with a long, narrow end is counted under %o", 
   const net = switches(`last: ${numbers.map((n) => `b${n}`).join(" ")} -> late`, "count: late stock -> late");
   net.initial[net.places.findIndex(({ id }) => id === "stock")] = 20_000;
   const { found } = await measure(net, "explicit", [], testContext(settings));
-  expect(found).toMatchObject({ states: 2n ** 20n + 20_001n });
+  expect(found).toMatchObject({ states: 2n ** 21n + 20_001n });
+});
+
+test.each(SETTINGS.slice(1))("no state is slept through where places hold many tokens, under %o", async (settings) => {
+  const report = await explore(kanban(5), { ...settings, engine: "explicit" });
+  expect(answers(report)).toMatchObject({ states: 2_546_432, edges: 24_460_016, "max-tokens-in-place": 5 });
 });

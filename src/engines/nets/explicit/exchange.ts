@@ -8,8 +8,8 @@ const NAP_MILLISECONDS = 0.1;
 /** The 32-bit words of a ring's header: parcels written, parcels read, and the size of each. */
 const HEADER_WORDS = 2 + PARCELS_IN_RING;
 const [WRITTEN, READ, SIZES] = [0, 1, 2];
-/** The first word tells whether to stop. The caller's flags follow it. */
-const [STOPPED, FIRST_FLAG] = [0, 1];
+/** The first words tell whether to stop, and how many shards have joined. The caller's flags follow them. */
+const [STOPPED, JOINED, FIRST_FLAG] = [0, 1, 2];
 
 /** Whether the sender had any state to expand in the level. These stand in place of a parcel's size. */
 export enum Seal {
@@ -51,6 +51,14 @@ export class Exchange {
 
   stop(): void {
     Atomics.store(this.words, STOPPED, 1);
+  }
+
+  join(): void {
+    Atomics.add(this.words, JOINED, 1);
+  }
+
+  get haveAllJoined(): boolean {
+    return Atomics.load(this.words, JOINED) === this.data.shards;
   }
 
   raise(flag: number): void {

@@ -104,10 +104,10 @@ export class Explorer {
     if (stubborn) {
       const nodes = writeStubbornNodes(net, layout, stubborn, workspace);
       kernel.placeStubborn(nodes, net.transitions.length, stubborn.length, workspace.allocate(4 * 8 * transitionWords));
-      kernel.placeSearch(0, false, batch);
+      kernel.placeSearch(0, false, false, batch);
     } else {
       const { rows, sleeps } = awakeRows(net, !layout.data.isQuick);
-      kernel.placeSearch(workspace.put(rows), sleeps, batch);
+      kernel.placeSearch(workspace.put(rows), sleeps, shards !== undefined && net.transitions.length < 256, batch);
     }
     if (shards) {
       this.outboxes = new Outboxes(workspace, shards, recordBytes * (1 + this.allowance + mostSuccessorsOfBlock(net)));
@@ -151,6 +151,14 @@ export class Explorer {
     const records = bytes / this.store.recordBytes;
     while (this.store.capacity - this.states < records) this.store.grow(this.context.budget);
     this.kernel.receive(address, records);
+  }
+
+  /** Copies of the records of the states expanded, and of the others that those led to. */
+  records(): [expanded: Uint8Array, waiting: Uint8Array] {
+    const { records, recordBytes } = this.store;
+    const all = this.workspace.view(Uint8Array, records, this.blockEnds.at(-1)! * recordBytes);
+    const middle = this.kernel.expandedCount() * recordBytes;
+    return [all.slice(0, middle), all.slice(middle)];
   }
 
   /** The first state found that has one of these bits. */

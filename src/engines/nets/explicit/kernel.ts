@@ -5,11 +5,13 @@ export interface Kernel extends StoreExports {
   placeNet(masks: number, transitionWords: number, maskWords: number, rules: number, words: number): void;
   placeLookups(first: number, end: number, targets: number, initial: number, bytes: number): void;
   placeSightings(unseen: number, firstSeen: number, recurring: number, firstLost: number): void;
-  placeSearch(awake: number, sleeps: boolean, batch: number): void;
+  placeSearch(awake: number, sleeps: boolean, twoRows: boolean, batch: number): void;
   placeStubborn(nodes: number, transitions: number, goals: number, scratch: number): void;
   placeOutboxes(shards: number, ends: number): void;
   begin(): void;
   beginLevel(): void;
+  skipWaiting(): void;
+  post(first: number, records: number): void;
   advance(allowance: number, blockEnds: number): number;
   receive(first: number, records: number): void;
   expandedCount(): number;

@@ -35,10 +35,15 @@ interface Level {
   unheard: Set<number>;
 }
 
+/** The first levels hand out what a search had found alone: the states that it expanded, then those that waited. */
+const LEVELS_OF_LEGACY = 2;
+
 /** An Explorer that stores its share of the states, and trades the others' through an Exchange. It never blocks. */
 export class Shard {
   /** How many levels it has finished. */
   levels = 0;
+  /** The records to hand out in each of the first levels. One shard has them all. */
+  legacy: Uint8Array[] = [];
   private level: Level;
   /** How much of each outbox has been sent. */
   private readonly sent: number[];
@@ -59,8 +64,8 @@ export class Shard {
     private readonly wanted: number[][],
   ) {
     this.sent = new Array<number>(exchange.data.shards).fill(0);
-    // The first level only delivers the initial state, which waits in an outbox.
-    this.level = { ...this.beginLevel(), isAnyBusy: true };
+    this.level = this.beginLevel();
+    exchange.join();
   }
 
   get report(): ShardReport {
@@ -71,10 +76,23 @@ export class Shard {
   step(): boolean {
     const received = this.collect();
     if (!this.deliver()) return received;
-    if (!this.level.isExpanded) this.expand();
+    if (!this.level.isExpanded && this.levels < LEVELS_OF_LEGACY) this.handOut();
+    else if (!this.level.isExpanded) this.expand();
     else if (this.seal() && this.level.unheard.size === 0) this.endLevel();
     else return received;
     return true;
+  }
+
+  private handOut(): void {
+    const { explorer, legacy, levels } = this;
+    const { inbox } = explorer.outboxes!;
+    const { recordBytes } = explorer.store;
+    const left = legacy[levels] ?? new Uint8Array();
+    const some = left.subarray(0, Math.min(this.exchange.data.parcelBytes, explorer.allowance * recordBytes));
+    explorer.workspace.view(Uint8Array, inbox, some.length).set(some);
+    explorer.kernel.post(inbox, some.length / recordBytes);
+    this.level.isExpanded = some.length === left.length;
+    legacy[levels] = this.level.isExpanded ? new Uint8Array() : left.subarray(some.length);
   }
 
   private expand(): void {
@@ -85,21 +103,19 @@ export class Shard {
       this.overflow = explorer.markingAt(explorer.overflowing);
       exchange.stop();
     }
-    for (const [flag, bits] of this.wanted.entries()) {
-      if (!exchange.isRaised(flag) && explorer.firstSeen(bits) !== undefined) exchange.raise(flag);
-    }
+    raiseFlags(exchange, this.wanted, explorer);
   }
 
   private beginLevel(): Level {
     const others = [...this.sent.keys()].filter((shard) => shard !== this.number);
-    const isBusy = this.explorer.waiting > 0;
+    const isBusy = this.levels < LEVELS_OF_LEGACY || this.explorer.waiting > 0;
     this.explorer.kernel.beginLevel();
     return { isExpanded: false, isBusy, isAnyBusy: isBusy, unsealed: new Set(others), unheard: new Set(others) };
   }
 
   // A level in which no shard had a state to expand made no parcel, so every shard holds all of its states.
   private endLevel(): void {
-    this.levels++;
+    if (this.levels++ === 0) this.explorer.kernel.skipWaiting();
     if (this.level.isAnyBusy) this.level = this.beginLevel();
     else this.exchange.stop();
   }
@@ -154,6 +170,12 @@ export class Shard {
     outboxes.clear();
     sent.fill(0);
     return true;
+  }
+}
+
+export function raiseFlags(exchange: Exchange, wanted: ShardOrder["wanted"], explorer: Explorer): void {
+  for (const [flag, bits] of wanted.entries()) {
+    if (!exchange.isRaised(flag) && explorer.firstSeen(bits) !== undefined) exchange.raise(flag);
   }
 }
 

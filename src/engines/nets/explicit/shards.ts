@@ -6,7 +6,7 @@ import type { Slices } from "../inquiry.js";
 import { Exchange } from "./exchange.js";
 import { PARCEL_BYTES } from "./outboxes.js";
 import type { Search } from "./search.js";
-import { Shard, type ShardOrder, type ShardReport, stepAll } from "./shard.js";
+import { raiseFlags, Shard, type ShardOrder, type ShardReport, stepAll } from "./shard.js";
 import { isNarrow, shardsFor, threadsFor } from "./sharding.js";
 import { upTo } from "./state-code.js";
 
@@ -21,8 +21,8 @@ export interface Tally {
 }
 
 /**
- * Explores in shards, from the start, what `search` has begun. It gives undefined if `search` has had to start over: with
- * wider fields, or on one thread.
+ * Finishes in shards what `search` has begun. It gives undefined if `search` is to go on itself: because it ended while the
+ * workers started, or has had to start over, with wider fields or on one thread.
  */
 export async function* exploreInShards(
   search: Search,
@@ -32,7 +32,8 @@ export async function* exploreInShards(
   const { budget } = context;
   const threads = threadsFor(search, context);
   const count = shardsFor(search, context);
-  const { net, layout, store } = search.explorer;
+  const { explorer: lone } = search;
+  const { net, layout, store } = lone;
   const exchange = Exchange.create(
     count,
     PARCEL_BYTES - (PARCEL_BYTES % store.recordBytes),
@@ -44,8 +45,7 @@ export async function* exploreInShards(
     return { net, layout: layout.data, plan: search.plan, wanted, exchange: exchange.data, own };
   });
 
-  search.close();
-  const share = Math.floor(budget.bytesLeft / threads);
+  const share = Math.floor((budget.bytesLeft + lone.workspace.bytes) / threads);
   budget.claim(share * orders.length);
   const workers: JobWorker[] = [];
   const shards: Shard[] = [];
@@ -60,6 +60,15 @@ export async function* exploreInShards(
         });
     });
     await Shard.startAll(ownOrder, context, shards);
+    while (!exchange.haveAllJoined && !exchange.isOver) {
+      if ((await search.advance()) || search.pump || search.explorer !== lone) return undefined;
+      yield search.progress;
+    }
+    shards[0].legacy = lone.records();
+    const soFar = { ...lone.census(), states: 0n, bytes: 0 };
+    raiseFlags(exchange, wanted, lone);
+    search.close();
+
     const seen = (): boolean[] => wanted.map((_, flag) => exchange.isRaised(flag));
     let goesOnAlone = false;
     while (!exchange.isOver) {
@@ -76,7 +85,7 @@ export async function* exploreInShards(
     ];
     const overflow = reports.find((report) => report.overflow)?.overflow;
     if (!overflow && !goesOnAlone)
-      return { seen: seen(), census: reports.map(({ census }) => census).reduce(addCensus) };
+      return { seen: seen(), census: reports.map(({ census }) => census).reduce(addCensus, soFar) };
     for (const { explorer } of shards) explorer.close();
     await (overflow ? search.widen(overflow, true) : search.goOnAlone());
     return undefined;
