@@ -18,6 +18,7 @@ const BATCH = `dtmc
     [] done<999 & retries<999 -> 0.5 : (done'=done+1) + 0.5 : (retries'=retries+1);
   endmodule`;
 
+const MANY_PATHS = 16e6;
 const STEPS = 100;
 const OUT_OF_TIME = `P=? [ F<=${STEPS} x=N & y=N ]`;
 const AT_THE_BOUND = `P=? [ F[${STEPS},${STEPS}] x=y ]`;
@@ -44,16 +45,16 @@ const suite: Suite = async function* () {
   const onThreads = (threads: number, samples: number): Promise<Result> =>
     run(walk("dtmc", 60), AT_THE_BOUND, { samples, threads });
   const before = process.memoryUsage.rss();
-  const one = await timed(() => onThreads(1, 4e6), 1);
+  const one = await timed(() => onThreads(1, MANY_PATHS), 1);
   const growth = (process.memoryUsage.rss() - before) / 2 ** 20;
   yield {
-    name: "4 million paths on one thread",
+    name: `${MANY_PATHS / 1e6} million paths on one thread`,
     seconds: one.seconds,
     figures: `memory grew by ${Math.max(0, growth).toFixed(0)} MB`,
-    target: { text: "under a byte a path", met: growth < 4 },
+    target: { text: "under a byte a path", met: growth * 2 ** 20 < MANY_PATHS },
   };
   await onThreads(2, 1e6);
-  const two = await timed(() => onThreads(2, 4e6), 1);
+  const two = await timed(() => onThreads(2, MANY_PATHS), 1);
   const gain = one.seconds / two.seconds;
   yield {
     name: "The same on two started threads",

@@ -24,7 +24,6 @@ export interface Entry<Loaded> {
 const randomRuns: Entry<Method> = {
   name: "random runs",
   waits: 10,
-  waitsIfEndless: 22,
   load: async () => (await import("./walk/method.js")).randomRuns,
 };
 
