@@ -5,6 +5,7 @@ import { grouped } from "../../base/wording.js";
 import type { ReferenceGraph } from "../../engines/simulation/diff/reference.js";
 import type { Contents } from "../notation.js";
 import type { Source } from "../source.js";
+import { edgesBetweenGroups } from "./groups.js";
 
 export interface GraphContents extends Contents {
   reference: ReferenceGraph;
@@ -20,8 +21,6 @@ interface Parsed {
 
 const LONGEST_TEXT = 1 << 20;
 const MOST_PAIRS = 100_000;
-/** `{a b} -> {c d}` is an edge for each pair. */
-const BETWEEN_GROUPS = /\{([^{}]*)\}\s*->\s*(?=\{([^{}]*)\})/g;
 /** RisQFLan and QFLan write an edge's weight after its action. */
 const WEIGHTED = /^(.*\S)\s*,\s*(\d+(?:\.\d+)?(?:e[+-]?\d+)?)$/is;
 
@@ -51,9 +50,7 @@ export async function read(source: Source): Promise<GraphContents> {
 
 async function parseDot(text: string): Promise<Parsed> {
   if (text.length > LONGEST_TEXT) throw new InputError("a reference graph may have at most 1 MB");
-  const size = (group: string): number => group.match(/"[^"]*"|[^\s,;"]+/g)?.length ?? 0;
-  const pairs = [...text.matchAll(BETWEEN_GROUPS)].reduce((sum, [, from, to]) => sum + size(from) * size(to), 0);
-  if (pairs > MOST_PAIRS)
+  if (edgesBetweenGroups(text) > MOST_PAIRS)
     throw new InputError(`edges between groups may stand for at most ${grouped(MOST_PAIRS)} edges`);
   // This engine takes every node as placed at the origin, so nothing is laid out.
   const options = {
