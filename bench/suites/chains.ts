@@ -51,7 +51,7 @@ const suite: Suite = async function* () {
     name: `${MANY_PATHS / 1e6} million paths on one thread`,
     seconds: one.seconds,
     figures: `memory grew by ${Math.max(0, growth).toFixed(0)} MB`,
-    target: { text: "under a byte a path", met: growth * 2 ** 20 < MANY_PATHS },
+    target: { text: "under 4 MB", met: growth < 4 },
   };
   await onThreads(2, 1e6);
   const two = await timed(() => onThreads(2, MANY_PATHS), 1);

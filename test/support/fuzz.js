@@ -43,7 +43,8 @@ export async function expectHandled(texts, task) {
     const report = await task(text);
     const problems = [report.error, ...report.results.map(({ error }) => error)].filter(Boolean);
     expect(problems.length + report.results.length, text).toBeGreaterThan(0);
-    for (const { message } of problems) expect(message, text).not.toMatch(/^internal error|\[object |^$/);
+    for (const { message } of problems)
+      expect(message, text).not.toMatch(/internal error|Cannot read|not a function|\[object |^$/);
   }
 }
 

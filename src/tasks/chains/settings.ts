@@ -3,14 +3,14 @@ import { checkChoice, checkConfidence, checkCount, checkPositive } from "../../b
 import { METHODS } from "../../engines/chains/options.js";
 import type { Options } from "../../languages/options.js";
 
-const MOST_SAMPLES = 1e15;
+const LARGEST_COUNT = 1e15;
 
 /** Refuses options that make no sense for a chain. */
 export function checkSettings({ engine, samples, confidence, width, method, prior, pathLength }: Options): void {
   checkChoice("for a chain, --engine", engine, ["exact", "sample"]);
   checkChoice("--method", method, METHODS);
-  checkCount("--samples", samples, MOST_SAMPLES);
-  checkCount("--path-length", pathLength);
+  checkCount("--samples", samples, LARGEST_COUNT);
+  checkCount("--path-length", pathLength, LARGEST_COUNT);
   checkConfidence(confidence);
   checkPositive("--width", width);
   if (prior && prior.length !== 2) throw new InputError("--prior takes two numbers, such as 1,1");
