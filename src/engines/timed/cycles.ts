@@ -1,4 +1,5 @@
 // Cycles in the recorded zone graph. Each is the trace of an infinite run (Tripakis, 2009; Li, 2009).
+import { componentsOf } from "../../base/graph.js";
 import { type Choice, choicesOf, type Obligations } from "./fairness.js";
 import { isTick } from "./observer.js";
 import type { Search } from "./search.js";
@@ -37,24 +38,18 @@ export function findCycle(search: Search, demands: CycleDemands): number[] | und
 /** Whether the recorded moves can return to a discrete state. If not, no run among them is endless. */
 export function hasDiscreteCycle(search: Search): boolean {
   const { sources, targets, addresses } = search.graph;
-  const states = new Map<number, { entries: number; next: number[] }>();
+  const numbers = new Map<number, number>();
+  const successors: number[][] = [];
   const numberOf = (node: number): number => {
-    const number = search.discreteStateOf(addresses.get(node)!);
-    if (!states.has(number)) states.set(number, { entries: 0, next: [] });
-    return number;
+    const state = search.discreteStateOf(addresses.get(node)!);
+    if (!numbers.has(state)) numbers.set(state, successors.push([]) - 1);
+    return numbers.get(state)!;
   };
   targets.forEach((target, arc) => {
-    if (target < 0) return;
-    const [from, to] = [numberOf(sources[arc]), numberOf(target)];
-    states.get(from)!.next.push(to);
-    states.get(to)!.entries++;
+    if (target >= 0) successors[numberOf(sources[arc])].push(numberOf(target));
   });
-  // Peels off the states that nothing leads to (Kahn, 1962).
-  const peeled = [...states.values()].filter(({ entries }) => entries === 0);
-  for (const { next } of peeled) {
-    for (const number of next) if (--states.get(number)!.entries === 0) peeled.push(states.get(number)!);
-  }
-  return peeled.length < states.size;
+  const components = componentsOf(successors);
+  return successors.some((next, from) => next.some((to) => components[to] === components[from]));
 }
 
 /** A cycle in a part of the graph that no run leaves and in which time stops, if there is one. */

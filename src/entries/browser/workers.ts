@@ -1,6 +1,7 @@
 // The page's side of the workers. Each does one thing at a time, so that ending it harms nothing else.
 import { proxy, type Remote, wrap } from "comlink";
 import type { Report } from "../../base/report.js";
+import { type Input, nameOf } from "../../languages/input.js";
 import type { Options } from "../../languages/options.js";
 import type { Api } from "../../tasks/api.js";
 import { pack } from "./crossing.js";
@@ -101,7 +102,7 @@ export async function runTask(
 function stoppedReport(input: unknown, { property }: Options): Report {
   const properties = property?.length ? property : ["finished"];
   return {
-    file: (input as { name?: string }).name ?? "input",
+    file: nameOf(input as Input),
     results: properties.map((name) => ({ property: name, verdict: "unknown", reason: "stopped on request" })),
     warnings: [],
   };

@@ -6,6 +6,7 @@ import type { NetModel } from "../../engines/nets/model.js";
 import type { Context } from "../../runtime/platform.js";
 import type { Contents, Written, NetUse } from "../notation.js";
 import type { Options } from "../options.js";
+import { notingDeadTasks } from "../repairs/dead-tasks.js";
 import type { Source } from "../source.js";
 import { parseDocument } from "./document.js";
 import { DiagramGraph } from "./graph.js";
@@ -36,7 +37,7 @@ export async function read(source: Source, options: Options, context: Context): 
 
   const modelFor = async (use?: NetUse | "export"): Promise<NetModel> => {
     const visibly = { everyLoop: true, openEnded: true, instances };
-    if (use === undefined) return netModelOf(await checked(), deadTasks);
+    if (use === undefined) return notingDeadTasks(netModelOf(await checked()), deadTasks);
     if (use !== "export") return netModelOf(await lower({ ...visibly, uncounted: true, observed: use === "runs" }));
     if (messages === "fifo") throw new InputError("ordered messages cannot be written as arcs");
     return (await import("./plain-net.js")).plainNetOf(diagram, visibly, warnings, context);

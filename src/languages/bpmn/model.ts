@@ -11,8 +11,7 @@ import { propertiesOf } from "./properties.js";
 import { qualified } from "./qualify.js";
 import { generalAssumptions } from "./review.js";
 
-/** `deadTasks` receives the ids of the tasks that a check finds dead, which its findings do not all name. */
-export function netModelOf(lowered: Lowered, deadTasks?: Set<string>): NetModel {
+export function netModelOf(lowered: Lowered): NetModel {
   const { graph, net, placeRoles, complete, endedTwice, assumptions, approximations } = lowered;
   const explain = explainerFor(lowered);
   const hasMessages = placeRoles.some(({ kind }) => kind === "message");
@@ -33,10 +32,7 @@ export function netModelOf(lowered: Lowered, deadTasks?: Set<string>): NetModel 
     restsWhenComplete: true,
     findings: uncaughtErrors(lowered),
     assumptions: [...generalAssumptions(graph), ...assumptions, ...approximations.map(({ message }) => message)],
-    explain: (fault) => {
-      if (fault.kind === "dead-tasks") for (const { id } of fault.tasks) deadTasks?.add(id);
-      return explain(fault);
-    },
+    explain,
     qualify: approximations.length > 0 ? (result) => qualified(result, approximations) : undefined,
   };
 }

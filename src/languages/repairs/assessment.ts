@@ -5,6 +5,7 @@ import { checkModel } from "../../engines/nets/checking/check.js";
 import { enabled } from "../../engines/nets/conditions.js";
 import type { NetModel, Obligation, Property, Task } from "../../engines/nets/model.js";
 import type { Context } from "../../runtime/platform.js";
+import { notingDeadTasks } from "./dead-tasks.js";
 
 export const SOUNDNESS = ["option-to-complete", "proper-completion", "no-dead-tasks"];
 /** Holds if no task is dead but those that were dead in the original. */
@@ -61,14 +62,7 @@ async function look(
 ): Promise<Assessment> {
   const deadTasks = new Set<string>();
   const comparisons = original?.deadTasks.size ? comparisonsWith(original, model) : {};
-  const watched: NetModel = {
-    ...model,
-    properties: { ...model.properties, ...comparisons },
-    explain: (fault) => {
-      if (fault.kind === "dead-tasks") for (const { id } of fault.tasks) deadTasks.add(id);
-      return model.explain?.(fault);
-    },
-  };
+  const watched = notingDeadTasks({ ...model, properties: { ...model.properties, ...comparisons } }, deadTasks);
   const asked = [...properties, ...Object.keys(comparisons)];
   const { results, effort = [] } = await checkModel(watched, asked, { mostTurns, reduce: "none" }, context);
   const work = effort.reduce((sum, { states = 0 }) => sum + states, model.net.transitions.length * WORK_PER_TRANSITION);

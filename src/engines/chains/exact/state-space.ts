@@ -101,9 +101,8 @@ export class StateSpace {
 
   /** States in PRISM's order: by their first variable, then by their second, and so on. */
   sorted(states: Uint32Array): Uint32Array {
-    const { workspace } = this.matrix;
     const words = this.layout.keyBytes / 4;
-    const keys = workspace.view(Int32Array, this.keys, this.matrix.states * words);
+    const keys = this.packedStates;
     return states.toSorted((left, right) => {
       for (const { word, shift, mask } of this.layout.fields) {
         const difference =
