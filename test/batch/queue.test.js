@@ -13,6 +13,7 @@ import { example, testContext } from "../support/product.js";
 import { FAULTS, nets, reportsIn, SOUND, test } from "./support.js";
 
 const SAFE = ["-p", "safe", "--json"];
+const ONE_THREAD = ["--threads", "1"];
 const verdicts = ({ stdout }) =>
   reportsIn(stdout).map(({ file, error, results }) => [file, error?.message ?? results[0].verdict]);
 const expected = (files) => Object.entries(files).map(([name, text]) => [name, text === SOUND ? "holds" : "violated"]);
@@ -23,7 +24,7 @@ async function serverFor(site, port, ...settings) {
   return server;
 }
 
-async function workerFor(site, { url }, args = ["--threads", "1"], env = {}) {
+async function workerFor(site, { url }, args = ONE_THREAD, env = {}) {
   return site.children[site.children.push(await startQueueWorker(url, args, env)) - 1];
 }
 
@@ -44,15 +45,16 @@ function queueTests() {
     site.write(files);
     let server = await serverFor(site);
     const run = site.start(["check", ".", ...SAFE, "--queue", server.url]);
-    const reported = (count) => run.until(({ stdout }) => stdout.split("\n").length > count);
     await run.until(({ stderr }) => stderr.includes("waiting for a worker"));
-    const first = await workerFor(site, server);
-    await reported(5);
+    const [firstHold, secondHold] = [site.holdAt(6), site.holdAt(15)];
+    const first = await workerFor(site, server, ONE_THREAD, firstHold.env);
+    await firstHold.reached();
     await stop(first);
-    const second = await workerFor(site, server);
-    await reported(run.stdout.split("\n").length + 15);
+    const second = await workerFor(site, server, ONE_THREAD, secondHold.env);
+    await secondHold.reached();
     await stop(server.process);
     await run.until(({ stderr }) => stderr.includes("does not answer"));
+    secondHold.release();
     server = await serverFor(site, server.port);
     const ended = await run.ended;
     expect(verdicts(ended)).toEqual(expected(files));
@@ -64,13 +66,17 @@ function queueTests() {
 
   test("a seeded estimate has the digits of one thread, though a worker and the server are killed", async (site) => {
     const server = await serverFor(site);
-    const [first] = await Promise.all([workerFor(site, server), workerFor(site, server)]);
+    const [firstHold, secondHold] = [site.holdAt(1), site.holdAt(1)];
+    const [first] = await Promise.all(
+      [firstHold, secondHold].map(({ env }) => workerFor(site, server, ONE_THREAD, env)),
+    );
     const model = [resolve("examples/helpdesk.sm"), "--const", "agents=3", "-p", 'R{"waiting"}=? [ C<=200 ]'];
     const args = ["check", ...model, "--engine", "sample", "--samples", "40000", "--seed", "7", "--json"];
     const run = site.start([...args, "--queue", server.url, "--timeout", "600"]);
-    await untilBusy(server);
+    await Promise.all([firstHold.reached(), secondHold.reached()]);
     await stop(first);
     await stop(server.process);
+    secondHold.release();
     await serverFor(site, server.port);
     const [shared, alone] = await Promise.all([run.ended, site.run(...args, "--threads", "1")]);
     expect(reportsIn(alone.stdout)[0].results[0].value).toBeGreaterThan(0);
@@ -109,7 +115,7 @@ function queueTests() {
   test("a worker runs only the simulator that it was started with, and no job that shares memory", async (site) => {
     const server = await serverFor(site);
     const path = "examples/simulators/counter.mjs";
-    await workerFor(site, server, ["--threads", "1", path]);
+    await workerFor(site, server, [...ONE_THREAD, path]);
     const options = { property: ['E[ at(20, "queue") ]'], samples: 1500, seed: 3, threads: 1 };
     const [shared, alone] = await Promise.all(
       [server.url, undefined].map((queue) => simulate(moduleSimulator(path), { ...options, queue })),
@@ -137,7 +143,8 @@ function queueTests() {
     site.write(nets(400));
     const server = await serverFor(site, undefined, "--requirepass", "open-sesame");
     const url = server.url.replace("//", "//:open-sesame@");
-    await workerFor(site, server, ["--threads", "1"], { SOUNDLY_QUEUE_PASSWORD: "open-sesame" });
+    const hold = site.holdAt(5);
+    await workerFor(site, server, ONE_THREAD, { ...hold.env, SOUNDLY_QUEUE_PASSWORD: "open-sesame" });
     const mistakes = await Promise.all([
       site.run("check", ".", "--queue", url.replace("open", "shut")),
       site.run("check", ".", "--queue", url.replace("open-", "12/")),
@@ -148,7 +155,7 @@ function queueTests() {
     expect(mistakes[3].stderr).toContain("in a password as");
     expect(mistakes[0].stderr).toContain("refuses: WRONGPASS");
     const run = site.start(["check", ".", ...SAFE, "--queue", url, "--reconnect", "0.5"]);
-    await run.until(({ stdout }) => stdout !== "");
+    await hold.reached();
     await stop(server.process);
     const ended = await run.ended;
     expect(verdicts(ended)).toHaveLength(400);

@@ -1,8 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { test as plainTest } from "vitest";
 import { kanban, wideWorkflow } from "../../bench/models/nets.js";
 
@@ -26,6 +27,7 @@ export const reportsIn = (text) =>
 class Site {
   folder = mkdtempSync(join(tmpdir(), "soundly-"));
   children = [];
+  holds = 0;
 
   path = (name) => join(this.folder, name);
 
@@ -59,6 +61,18 @@ class Site {
   }
 
   run = (...args) => this.start(args).ended;
+
+  /** Keeps a worker that is started with `env` at its job of that number, so that no run ends before a test can act. */
+  holdAt(job) {
+    const file = this.path(`.hold-${this.holds++}`);
+    return {
+      env: { ...FAULTS, HOLD_AT: String(job), HOLD_FILE: file },
+      async reached() {
+        while (!existsSync(file)) await sleep(10);
+      },
+      release: () => rmSync(file),
+    };
+  }
 
   close() {
     for (const child of this.children) child.kill("SIGKILL");
