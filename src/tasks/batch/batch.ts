@@ -20,7 +20,7 @@ export interface BatchOptions extends Options, QueueOptions {
 
 /** Lets a batch take over the Reports of an earlier one. */
 export interface EarlierReports {
-  /** A digest of the whole job. The Report gets it as its `fingerprint`, unless it tells of an error or was cut short. */
+  /** A digest of the whole job. The Report gets it as its `fingerprint`, unless it has an error or an `unknown`. */
   fingerprint(job: FileJob): string;
   recall(name: string, fingerprint: string): Report | undefined;
 }
@@ -169,7 +169,7 @@ class BatchRun {
   }
 
   private stamped(report: Report | undefined, fingerprint: string | undefined): BatchReport | undefined {
-    const repeats = report && !report.error && !this.signal.aborted && !report.results.some(ranOutOfTime);
+    const repeats = report && !report.error && !this.signal.aborted && !report.results.some(isUnknown);
     return repeats && fingerprint ? { ...report, fingerprint } : report;
   }
 
@@ -182,8 +182,8 @@ class BatchRun {
 }
 
 /** Another run may get further, on a machine that is faster or less busy. */
-function ranOutOfTime({ reason }: Result): boolean {
-  return reason?.includes("--timeout") ?? false;
+function isUnknown({ verdict }: Result): boolean {
+  return verdict === "unknown";
 }
 
 /** Options that say where and how the work is done. They are no part of a job. */
