@@ -21,9 +21,21 @@ export function checkConfidence(confidence = 0.5): void {
     throw new InputError("--confidence must be at least 0.5 and below 1, such as 0.99");
 }
 
+/** Messages name an option as the command spells it. */
+export function flagOf(name: string): string {
+  return `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
+}
+
+/** The flags of those options among `names` that are set. */
+export function givenFlags(options: object, names: string[]): string[] {
+  const isGiven = (value: unknown): boolean => value !== undefined && value !== false && String(value) !== "";
+  return Object.entries(options).flatMap(([name, value]) =>
+    names.includes(name) && isGiven(value) ? flagOf(name) : [],
+  );
+}
+
 /** An option that would have no effect leaves the user with the answer to another question. */
 export function refuseOptions(options: object, names: string[], fault: string): void {
-  const isGiven = (value: unknown): boolean => value !== undefined && value !== false && String(value) !== "";
-  const [name] = Object.entries(options).find(([key, value]) => names.includes(key) && isGiven(value)) ?? [];
-  if (name) throw new InputError(`--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)} ${fault}`);
+  const [flag] = givenFlags(options, names);
+  if (flag) throw new InputError(`${flag} ${fault}`);
 }

@@ -24,10 +24,24 @@ export function namedContentOf(input: Input): NamedContent {
   const name = nameOf(input);
   if (typeof content === "string" || ArrayBuffer.isView(content)) return { name, content };
   if (content instanceof ArrayBuffer) return { name, content: new Uint8Array(content) };
-  if (content instanceof Blob) return { name, content: checked(content.stream()), size: content.size };
+  if (content instanceof Blob) return { name, content: bytesOf(content), size: content.size };
   if (Symbol.asyncIterator in Object(content))
     return { name, content: checked(content as AsyncIterable<unknown>), size };
   throw new InputError("an input is text, bytes, a stream of bytes, a File, or { name, content }");
+}
+
+/** Not every browser can iterate over a stream. */
+export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
+  const reader = stream.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+}
+
+async function* bytesOf(file: Blob): AsyncIterable<Uint8Array> {
+  try {
+    yield* chunksOf(file.stream());
+  } catch {
+    throw new InputError("cannot read the file; it may have been changed or moved since it was picked");
+  }
 }
 
 async function* checked(stream: AsyncIterable<unknown>): AsyncIterable<Uint8Array> {

@@ -4,8 +4,7 @@
 /** Calls the function, or takes the next piece of the stream, that stayed behind under a number. */
 export type Line = (number: number, ...values: unknown[]) => Promise<unknown>;
 
-export type Packed =
-  { copy: unknown } | { file: Blob } | { fields: [string, Packed][] } | { callback: number } | { stream: number };
+export type Packed = { copy: unknown } | { fields: [string, Packed][] } | { callback: number } | { stream: number };
 
 interface Parcel {
   packed: Packed[];
@@ -20,7 +19,8 @@ export function pack(values: unknown[]): Parcel {
   const packValue = (value: unknown): Packed => {
     if (typeof value === "function")
       return { callback: kept.push(async (...given) => void (await value(...given))) - 1 };
-    if (value instanceof Blob) return { file: value };
+    // A File is read in the worker, so that its bytes never pass through the page's thread.
+    if (value instanceof Blob) return { copy: value };
     if (typeof value !== "object" || value === null || value instanceof ArrayBuffer || Symbol.iterator in value)
       return { copy: value };
     if (!(Symbol.asyncIterator in value))
@@ -36,10 +36,9 @@ export function pack(values: unknown[]): Parcel {
   };
 }
 
-export function unpack(packed: Packed, line: Line, open: (file: Blob) => unknown): unknown {
+export function unpack(packed: Packed, line: Line): unknown {
   if ("copy" in packed) return packed.copy;
-  if ("file" in packed) return open(packed.file);
   if ("callback" in packed) return (...values: unknown[]) => line(packed.callback, ...values);
   if ("stream" in packed) return { [Symbol.asyncIterator]: () => ({ next: () => line(packed.stream) }) };
-  return Object.fromEntries(packed.fields.map(([name, field]) => [name, unpack(field, line, open)]));
+  return Object.fromEntries(packed.fields.map(([name, field]) => [name, unpack(field, line)]));
 }

@@ -1,6 +1,7 @@
 // The Platform inside a Web Worker.
 import { wrap } from "comlink";
 import kernelUrls from "#kernel-urls";
+import { chunksOf } from "../../languages/input.js";
 import type { Job, JobLimits, JobReply } from "../../runtime/executor.js";
 import type { JobWorker, Platform } from "../../runtime/platform.js";
 import { deathOf } from "./death.js";
@@ -46,12 +47,6 @@ function gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
     },
   });
   return chunksOf(compressed.pipeThrough(new DecompressionStream("gzip")));
-}
-
-/** Not every browser can iterate over a stream. */
-export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
-  const reader = stream.getReader();
-  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
 }
 
 /** Jobs run in further copies of this worker, each with a memory of its own, so no cross-origin isolation is needed. */

@@ -1,15 +1,13 @@
 // The Web Worker. It does one thing at a time: a task for the page, or a job for another worker.
 import { expose, releaseProxy, type Remote } from "comlink";
-import { InputError } from "../../base/errors.js";
 import type { Figure } from "../../base/figure.js";
 import type { Report } from "../../base/report.js";
-import type { Input } from "../../languages/input.js";
 import type { Job, JobLimits } from "../../runtime/executor.js";
 import { WorkerPool } from "../../runtime/pool.js";
 import { type Api, createApi } from "../../tasks/api.js";
 import { replyToJob } from "../../tasks/session.js";
 import { type Line, type Packed, unpack } from "./crossing.js";
-import { browserPlatform as platform, chunksOf, startWorker } from "./platform.js";
+import { browserPlatform as platform, startWorker } from "./platform.js";
 
 const api = createApi({ platform, pool: new WorkerPool(startWorker) });
 let interruption = new AbortController();
@@ -17,7 +15,7 @@ let interruption = new AbortController();
 const service = {
   async runTask(task: keyof Api, packed: Packed[], line: Line): Promise<Report> {
     interruption = new AbortController();
-    const values = packed.map((value) => unpack(value, line, inputOf));
+    const values = packed.map((value) => unpack(value, line));
     const options = { ...(values.pop() as object), signal: interruption.signal };
     try {
       return await (api[task] as (...values: unknown[]) => Promise<Report>)(...values, options);
@@ -27,7 +25,7 @@ const service = {
   },
   interrupt: (): void => interruption.abort(),
   runJob: (job: Job, limits: JobLimits) => replyToJob(job, limits, platform),
-  identify: async (file: File) => (await import("./identify.js")).identify(inputOf(file), platform),
+  identify: async (file: File) => (await import("./identify.js")).identify(file, platform),
   arrange: async (figures: Figure[]) => (await import("../../report/pictures/layout.js")).arrangeAll(figures),
   htmlFile: async (report: Report, script: string) =>
     (await import("../../report/files.js")).htmlFile([report], script),
@@ -35,18 +33,5 @@ const service = {
 };
 
 export type Service = typeof service;
-
-/** A File is read here, so that its bytes never pass through the page's thread. */
-function inputOf(blob: Blob): Input {
-  return { name: blob instanceof File ? blob.name : "input", content: contentOf(blob), size: blob.size };
-}
-
-async function* contentOf(blob: Blob): AsyncIterable<Uint8Array> {
-  try {
-    yield* chunksOf(blob.stream());
-  } catch {
-    throw new InputError("cannot read the file; it may have been changed or moved since it was picked");
-  }
-}
 
 expose(service);

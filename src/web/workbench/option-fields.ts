@@ -1,4 +1,5 @@
 // The options that the workbench's form offers.
+import { flagOf } from "../../base/option-checks.js";
 import { DEFAULT_MEMORY_MEGABYTES, DEFAULT_TIMEOUT_SECONDS } from "../../base/options.js";
 import type { Report } from "../../base/report.js";
 import { DATE_ORDERS, MINERS } from "../../engines/mining/options.js";
@@ -58,9 +59,6 @@ const FIELDS: Field[] = [
 ];
 
 const fieldsFor = (document: OpenDocument): Field[] => FIELDS.filter(({ applies }) => applies?.(document) ?? true);
-
-/** Messages name an option as the command spells it. */
-const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`)}`;
 
 /** Whether a Report tells the user to set an option that the form has. */
 export function callsForOption(document: OpenDocument, { error, results }: Report): boolean {
