@@ -42,6 +42,20 @@ test.each([
   expect((await call()).error.message).toMatch(message);
 });
 
+test.each([
+  [
+    "loan.pnml",
+    { const: "N=2", fair: true, messages: "fifo", case: "id" },
+    ["--messages", "--fair", "--case", "--const"],
+  ],
+  ["approval.pm", { samples: 10, duration: ["a=1"], property: ['P=? [ F "paid" ]'] }, ["--duration"]],
+  ["timed/pizza.bpmn", { fair: true, capacity: 2, instances: 2, property: ["safe"], samples: 10 }, ["--samples"]],
+])("options that mean nothing to %s get a warning", async (name, options, flags) => {
+  const { results, warnings } = await check(example(name), options);
+  expect(results).not.toEqual([]);
+  expect(warnings.flatMap(({ message }) => /^\S+(?= has no effect)/.exec(message) ?? [])).toEqual(flags);
+});
+
 test("an output that cannot be had is refused before the work", () => {
   const path = join(scratchFolder(), "out.html");
   expect(soundly("check", PATH, "--report", join(path, "in.html"))).toMatchObject({ status: 2, stdout: "" });

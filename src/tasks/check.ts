@@ -8,6 +8,7 @@ import type { Options } from "../languages/options.js";
 import { propertyLines } from "../languages/properties/lines.js";
 import type { Context } from "../runtime/platform.js";
 import type { Analysis } from "./analysis.js";
+import { idleChainOptions } from "./idle-options.js";
 import { drawingOf, type Host, reportOn } from "./session.js";
 
 const checkNets: Analysis = async (...all) => (await import("./nets/check.js")).check(...all);
@@ -22,7 +23,8 @@ export function check(input: Input, given: Options, host: Host): Promise<Report>
     const outcome = await analysisFor(contents, options)(contents, options, context);
     const repaired = await contents.repair?.(outcome);
     if (repaired !== undefined) await options.repaired?.(repaired);
-    return mergeOutcomes([outcome, await drawingOf(contents, options)]);
+    const warnings = idleChainOptions(contents, options);
+    return mergeOutcomes([{ results: [], warnings }, outcome, await drawingOf(contents, options)]);
   });
 }
 

@@ -4,13 +4,16 @@ import type { Input } from "../languages/input.js";
 import type { Contents } from "../languages/notation.js";
 import type { Options } from "../languages/options.js";
 import type { Analysis } from "./analysis.js";
+import { idleChainOptions } from "./idle-options.js";
 import { drawingOf, type Host, reportOn } from "./session.js";
 
 export function explore(input: Input, options: Options, host: Host): Promise<Report> {
   return reportOn(input, options, host, async (open, context) => {
     const contents = await open(input);
     const { explore: measure } = await analysisFor(contents);
-    return mergeOutcomes([await measure(contents, options, context), await drawingOf(contents, options)]);
+    const outcome = await measure(contents, options, context);
+    const warnings = idleChainOptions(contents, options);
+    return mergeOutcomes([{ results: [], warnings }, outcome, await drawingOf(contents, options)]);
   });
 }
 

@@ -12,6 +12,7 @@ import { withSource } from "../languages/source.js";
 import { type Executor, inlineExecutor, type Job, type JobLimits, type JobReply } from "../runtime/executor.js";
 import type { Context, Platform } from "../runtime/platform.js";
 import type { WorkerPool } from "../runtime/pool.js";
+import { idleOptions, type Opened } from "./idle-options.js";
 import { handleJob } from "./jobs.js";
 import type { QueueHost } from "./queue.js";
 
@@ -58,7 +59,7 @@ export async function reportOn(
 ): Promise<Report> {
   const started = performance.now();
   const context = contextFor(host, options);
-  const opened: { notation: string; contents: Contents }[] = [];
+  const opened: Opened[] = [];
   const open: Open = (file) =>
     withSource(file, host.platform, async (source) => {
       const notation = file === input && options.from ? notationNamed(options.from) : detectNotation(source);
@@ -85,10 +86,11 @@ export async function reportOn(
       error = failure instanceof InputError ? failure.problem : { message: `internal error: ${messageOf(failure)}` };
     }
   }
+  const notes = [...opened.map(({ contents }) => contents.notes), { warnings: idleOptions(opened, options) }];
   return {
     file: nameOf(input),
     notation: opened[0]?.notation,
-    ...mergeOutcomes([...opened.map(({ contents }) => ({ results: [], ...contents.notes })), outcome]),
+    ...mergeOutcomes([...notes.map((note) => ({ results: [], ...note })), outcome]),
     ...(error && { error }),
     seconds: (performance.now() - started) / 1000,
   };
