@@ -80,3 +80,12 @@ test.each(SETTINGS.slice(1))("no state is slept through where places hold many t
   const report = await explore(kanban(5), { ...settings, engine: "explicit" });
   expect(answers(report)).toMatchObject({ states: 2_546_432, edges: 24_460_016, "max-tokens-in-place": 5 });
 });
+
+test("shards may take over before the first block of states is expanded", async () => {
+  const places = (prefix, length) => Array.from({ length }, (_, n) => prefix + n).join(" ");
+  const splits = [`w: a -> ${places("w", 7)}`, ...[12, 11, 10].map((n) => `x${n}: b -> ${places(`x${n}_`, n)}`)];
+  const net = netFrom(splits, { a: 1, b: 1 });
+  for (const split of net.transitions) split.orSplit = split.produce.splice(0).map(({ place }) => place);
+  const { found } = await measure(net, "explicit", [], testContext({ memory: 9000 }));
+  expect(found.states).toBe(128n * (1n + 4095n + 2047n + 1023n));
+});

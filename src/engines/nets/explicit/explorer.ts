@@ -35,7 +35,7 @@ export interface Plan {
   counting?: boolean;
   /** Fires only stubborn sets: those that keep these conditions reachable or, if there is none, every deadlock. */
   stubborn?: Expression[];
-  /** Makes this explorer one of so many, whose successors go to outboxes. */
+  /** Makes this explorer one of so many, which starts with no state and whose successors go to outboxes. */
   shards?: number;
 }
 
@@ -114,6 +114,7 @@ export class Explorer {
       kernel.placeOutboxes(shards, this.outboxes.ends);
     }
     this.store = new StateStore(kernel, workspace, layout.words, recordBytes);
+    if (shards) return;
     layout.add(workspace.view(BigUint64Array, batch, layout.words), net.initial.entries());
     kernel.begin();
   }
@@ -153,10 +154,10 @@ export class Explorer {
     this.kernel.receive(address, records);
   }
 
-  /** Copies of the records of the states expanded, and of the others that those led to. */
+  /** Copies of the records of the states expanded, and of the others that those led to: at first, the initial one. */
   records(): [expanded: Uint8Array, waiting: Uint8Array] {
     const { records, recordBytes } = this.store;
-    const all = this.workspace.view(Uint8Array, records, this.blockEnds.at(-1)! * recordBytes);
+    const all = this.workspace.view(Uint8Array, records, (this.blockEnds.at(-1) ?? 1) * recordBytes);
     const middle = this.kernel.expandedCount() * recordBytes;
     return [all.slice(0, middle), all.slice(middle)];
   }
