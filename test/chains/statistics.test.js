@@ -109,8 +109,8 @@ describe("methods", () => {
     expect([estimate.verdict, test.verdict]).toEqual(["unknown", "holds"]);
     const { paths, confidence } = estimate.details;
     const parts = 6 + paths / 4096;
-    const [low, high] = clopperPearson(Math.round(estimate.value * paths), paths, 0.01 / parts / (parts + 1));
-    expect([confidence, ...estimate.interval]).toEqual([0.99, expect.closeTo(low, 9), expect.closeTo(high, 9)]);
+    const [low, high] = clopperPearson(Math.round(estimate.value * paths), paths, 0.001 / parts / (parts + 1));
+    expect([confidence, ...estimate.interval]).toEqual([0.989, expect.closeTo(low, 9), expect.closeTo(high, 9)]);
   });
 
   test("a threshold inside the interval is unknown, and senseless options are refused", async () => {

@@ -1,10 +1,19 @@
 import { describe, expect, test } from "vitest";
 import { statusOf } from "../../build/node.js";
+import { clopperPearson } from "../../src/base/statistics/intervals.js";
 import { welch } from "../../src/engines/simulation/estimation/welch.js";
 import { ask, covers, file, numberProcess, run } from "./support.js";
 
 const drawn = (draw) => numberProcess(draw, (x) => x);
 const X = 'E[ s.rval("x") ]';
+const near = (value) => expect.closeTo(value, 9);
+
+/** A simulator that aborts the signal at one of its draws. */
+function stopping(draws, draw) {
+  const stop = new AbortController();
+  const next = (random) => (--draws === 0 && stop.abort(), draw(random));
+  return { model: numberProcess(next, (_, random) => next(random)), signal: stop.signal };
+}
 
 /** The share of analyses at 90% confidence whose interval holds the truth. */
 async function coverage(model, query, truth, options, analyses) {
@@ -53,14 +62,20 @@ describe("transient estimates", () => {
     expect((high - low) / width).toBeCloseTo(0.92, 0.7);
   });
 
-  test("a time limit leaves a wider interval that is marked unknown", async () => {
-    const result = await ask(
-      drawn((random) => random()),
-      X,
-      { delta: 1e-6, timeout: 0.3 },
-    );
-    expect(result).toMatchObject({ verdict: "unknown", reason: expect.stringMatching(/--timeout/) });
-    expect(covers(result, 0.5)).toBe(true);
+  test("runs that are cut off give a wider interval, which is marked unknown and states its confidence", async () => {
+    const { model, signal } = stopping(2000, (random) => Number(random() < 0.3));
+    const { verdict, value, interval, details } = await ask(model, X, { samples: 1e6, signal });
+    const { runs, confidence } = details;
+    expect([verdict, confidence]).toEqual(["unknown", 0.989]);
+    expect(interval).toEqual(clopperPearson(Math.round(value * runs), runs, 0.001 / (runs * (runs + 1))).map(near));
+  });
+
+  test("a comparison that is cut off gives the difference of two intervals, and no test", async () => {
+    const { model, signal } = stopping(50_000, () => 1);
+    const options = { samples: 1e5, signal, against: model };
+    const { verdict, interval, details } = await ask(drawn(() => 0), X, options);
+    expect([verdict, details]).toEqual(["unknown", { first: 0, second: 1, confidence: near(0.99 * 0.989) }]);
+    expect(interval).toEqual([expect.closeTo(1, 1), 1]);
   });
 });
 
@@ -101,12 +116,9 @@ describe("steady states", () => {
     }
   });
 
-  test("at the time limit, the diagnosis keeps the interval reached", async () => {
-    const noise = numberProcess(
-      () => 0,
-      (_, random) => random(),
-    );
-    const result = await ask(noise, `steady(${X})`, { delta: 1e-7, timeout: 0.5 });
+  test("when it is cut off, the diagnosis keeps the interval reached", async () => {
+    const { model, signal } = stopping(200_000, (random) => random());
+    const result = await ask(model, `steady(${X})`, { delta: 1e-7, signal });
     expect(result).toMatchObject({ verdict: "unknown", details: { ergodicity: "not tested" } });
     expect(result.value).toBeCloseTo(0.5, 1);
   });

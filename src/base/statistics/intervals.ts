@@ -4,10 +4,25 @@ import { betaQuantile, normalQuantile, studentQuantile } from "./quantiles.js";
 
 export type Interval = [low: number, high: number];
 
+/** What all the places at which a sample may be cut off add to its error probability, as a share of that. */
+const CUT_OFF_SHARE = 0.1;
+
+/**
+ * For a sample that was planned with `alpha`, and cut off at the `place`th of the places where it might have been. How far
+ * the time reaches depends on the outcomes, so the intervals at all places and at the planned end must hold together.
+ * The planned one uses up `alpha`, and the shares 1 / (k (k + 1)) of the others add up to 1. Gives the error probability
+ * with which to make the interval, and the confidence that it then has.
+ */
+export function cutOff(alpha: number, place: number): { alpha: number; confidence: number } {
+  const added = CUT_OFF_SHARE * alpha;
+  return { alpha: added / (place * (place + 1)), confidence: Math.max(0, 1 - alpha - added) };
+}
+
 /** For a probability. It keeps its promise at every probability, if the count was fixed beforehand. */
 export function clopperPearson(successes: number, count: number, alpha: number): Interval {
   const lowest = (hits: number): number => (hits === 0 ? 0 : betaQuantile(alpha / 2, hits, count - hits + 1));
-  return [lowest(successes), successes === count ? 1 : betaQuantile(1 - alpha / 2, successes + 1, count - successes)];
+  // By symmetry, since 1 - alpha / 2 would round to 1 for the tiny alpha of a sample that is cut off.
+  return [lowest(successes), 1 - lowest(count - successes)];
 }
 
 /** Half the width of Hoeffding's interval for the mean of values from 0 to 1, and of the DKW band. */
@@ -17,7 +32,7 @@ export function hoeffdingHalfWidth(count: number, alpha: number): number {
 
 /** Half the width of Student's interval for a mean. It is only asymptotically right, unless the values are normal. */
 export function studentHalfWidth({ count, squares }: Moments, alpha: number): number {
-  return count < 2 ? Infinity : studentQuantile(1 - alpha / 2, count - 1) * Math.sqrt(squares / (count - 1) / count);
+  return count < 2 ? Infinity : -studentQuantile(alpha / 2, count - 1) * Math.sqrt(squares / (count - 1) / count);
 }
 
 /** Half the width of the normal (Wald) interval for a mean. It is only asymptotically right. */

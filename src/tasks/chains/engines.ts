@@ -3,7 +3,7 @@ import { InputError, LimitReached, resultOfFailure } from "../../base/errors.js"
 import type { Expression } from "../../base/expression.js";
 import type { Effort, Problem } from "../../base/report.js";
 import { counted } from "../../base/wording.js";
-import type { Answer } from "../../engines/chains/answer.js";
+import { type Answer, reported } from "../../engines/chains/answer.js";
 import type { Chain, InitialState } from "../../engines/chains/chain.js";
 import { answerExactly } from "../../engines/chains/exact/answer.js";
 import type { Census } from "../../engines/chains/exact/build.js";
@@ -147,9 +147,17 @@ export class Engines {
       if (queries.length === 1) return [answerOfFailure(error)];
       const answers: Answer[] = [];
       for (const query of queries) answers.push(...(await this.sample([query])));
-      return answers;
+      const wasTimed = error instanceof LimitReached && error.limit === "time";
+      return wasTimed ? answers.map(secondTry) : answers;
     }
   }
+}
+
+// Whether the shared paths were finished in time depended on their outcomes, so their error probability counts too.
+function secondTry(answer: Answer): Answer {
+  const confidence = answer.details?.confidence;
+  if (typeof confidence !== "number") return answer;
+  return { ...answer, details: { ...answer.details, confidence: reported(Math.max(0, 1 - 2 * (1 - confidence))) } };
 }
 
 export function answerOfFailure(failure: unknown): Answer {

@@ -1,6 +1,7 @@
 // Estimates as Results and curves.
 import type { Series } from "../../base/figure.js";
 import type { Result } from "../../base/report.js";
+import { reported } from "../../engines/chains/answer.js";
 import { type Estimate, widthWanted } from "../../engines/simulation/estimation/precision.js";
 import { type Mean, welch } from "../../engines/simulation/estimation/welch.js";
 import type { Estimand } from "../../engines/simulation/query.js";
@@ -30,13 +31,13 @@ export function comparisonOf(estimand: Estimand, pair: Estimate[], alpha: number
   if (pair.some(({ moments }) => moments!.count < 2)) {
     return { property: estimand.property, verdict: "unknown", reason: "a comparison needs at least two runs of each" };
   }
+  const shortfall = pair[0].shortfall ?? pair[1].shortfall;
+  if (shortfall) return cutOffComparison(estimand, pair, alpha, shortfall);
   const [first, second] = pair.map((estimate) => meanOf(estimate, alpha));
   const { difference, interval, pValue, power } = welch(first, second, alpha);
   const gap = widthWanted(effect, first.mean, pair[0].binary);
-  const shortfall = pair[0].shortfall ?? pair[1].shortfall;
   return {
     property: estimand.property,
-    ...(shortfall && { verdict: "unknown", reason: shortfall }),
     value: difference,
     interval,
     method: "Welch's test",
@@ -48,6 +49,22 @@ export function comparisonOf(estimand: Estimand, pair: Estimate[], alpha: number
       power: power(gap),
       effect: gap,
     },
+  };
+}
+
+// Welch's test needs counts that do not depend on the results. The difference of two intervals holds whenever both do.
+function cutOffComparison({ property }: Estimand, pair: Estimate[], alpha: number, reason: string): Result {
+  const [first, second] = pair.map(({ moments }) => moments!.mean);
+  const [[low, high], [otherLow, otherHigh]] = pair.map(({ interval }) => interval!);
+  const confidence = pair.reduce((both, { details }) => both * Number(details?.confidence ?? 1 - alpha), 1);
+  return {
+    property,
+    verdict: "unknown",
+    reason,
+    value: second - first,
+    interval: [otherLow - high, otherHigh - low],
+    method: "the difference of two intervals",
+    details: { first, second, confidence: reported(confidence) },
   };
 }
 

@@ -1,6 +1,6 @@
 // Answers queries from shared sample paths.
 import type { Threshold } from "../../../base/expression.js";
-import { meanExceeds } from "../../../base/statistics/intervals.js";
+import { cutOff, meanExceeds } from "../../../base/statistics/intervals.js";
 import type { Context } from "../../../runtime/platform.js";
 import { type Answer, type Example, reported } from "../answer.js";
 import { type ChainOptions, DEFAULT_WIDTH } from "../options.js";
@@ -82,12 +82,11 @@ async function estimateFixed(
   // One slow query may have held up the others, so the caller gives each its own time.
   if (limit && limit.limit !== "cancelled" && tallies.length > 1) throw limit;
   return tallies.map((tally, index) => {
-    // How far the time reached depends on the paths themselves. So the interval of a sample that was cut short must hold
-    // wherever it might have ended, and the shares 1 / (k (k + 1)) of the error probability add up to 1.
-    const alpha = designs[index].alpha / (limit ? parts * (parts + 1) : 1);
+    const planned = designs[index].alpha;
+    const { alpha, confidence } = limit ? cutOff(planned, parts) : { alpha: planned, confidence: 1 - planned };
     const histogram = histograms.subarray(index * HISTOGRAM_BINS, (index + 1) * HISTOGRAM_BINS);
     let answer = answerOf(methods[index], tally, alpha, histogram, kinds[index]);
-    if (answer.details) answer.details = { confidence: reported(1 - designs[index].alpha), ...answer.details };
+    if (answer.details) answer.details = { confidence: reported(confidence), ...answer.details };
     const threshold = thresholds[index];
     const isUnbounded = !options.method && methods[index].isAsymptotic && tally.infinite === 0;
     if (threshold)

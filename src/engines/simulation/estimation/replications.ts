@@ -1,6 +1,8 @@
 // Independent runs, in rounds, until each interval is narrow enough (MultiVeStA's autoIR).
 import { LimitReached } from "../../../base/errors.js";
+import { cutOff } from "../../../base/statistics/intervals.js";
 import { counted, grouped } from "../../../base/wording.js";
+import { reported } from "../../chains/answer.js";
 import type { Estimand } from "../query.js";
 import { MOST_CALLS_IN_A_STEP } from "../runs/compile-queries.js";
 import type { Batch } from "./batches.js";
@@ -100,12 +102,13 @@ function estimateOf({ alpha, stepLimit }: Study, tally: Tally, limit: string | u
   }
   if (tally.count === 0) return { method, shortfall: limit };
   const mean = tally.binary ? Math.round(tally.mean * tally.count) / tally.count : tally.mean;
+  const cut = limit === undefined ? undefined : cutOff(alpha, tally.count);
   return {
     method,
     moments: { count: tally.count, mean, squares: tally.squares },
     binary: tally.binary,
-    interval: intervalOf(tally, alpha),
-    details: { runs: tally.count },
+    interval: intervalOf(tally, cut?.alpha ?? alpha),
+    details: { runs: tally.count, ...(cut && { confidence: reported(cut.confidence) }) },
     shortfall: limit && `the interval is wider than asked: ${limit}`,
   };
 }
