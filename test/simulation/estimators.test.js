@@ -73,7 +73,11 @@ describe("transient estimates", () => {
   test("a comparison that is cut off gives the difference of two intervals, and no test", async () => {
     const { model, signal } = stopping(50_000, () => 1);
     const options = { samples: 1e5, signal, against: model };
-    const { verdict, interval, details } = await ask(drawn(() => 0), X, options);
+    const { verdict, interval, details } = await ask(
+      drawn(() => 0),
+      X,
+      options,
+    );
     expect([verdict, details]).toEqual(["unknown", { first: 0, second: 1, confidence: near(0.99 * 0.989) }]);
     expect(interval).toEqual([expect.closeTo(1, 1), 1]);
   });

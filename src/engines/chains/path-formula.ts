@@ -18,8 +18,10 @@ export interface PathFormula<Condition = Expression> {
   negated: boolean;
 }
 
-/** The number in a resolved bound or threshold. */
+/** The number in a literal, such as a resolved bound, or in a fraction, as which the chain of a log keeps its weights. */
 export function numberIn(value: Expression | undefined, otherwise = NaN): number {
+  if (value?.kind === "binary" && value.operator === "/")
+    return numberIn(value.operands[0]) / numberIn(value.operands[1]);
   return value?.kind === "literal" ? value.value : otherwise;
 }
 

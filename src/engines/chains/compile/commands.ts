@@ -1,5 +1,4 @@
 // The code of one command: weighing its branches, firing one of them, and listing them all.
-import type { Expression } from "../../../base/expression.js";
 import { f64, i32 } from "../../../runtime/compile-expression.js";
 import type { Branch, Chain, Command, Update } from "../chain.js";
 import { numberIn } from "../path-formula.js";
@@ -24,12 +23,6 @@ export function appendWeight(weight: string, { layout }: Program): string {
   return `(f64.store (local.get $stream) ${weight}) (local.set $stream (i32.add (local.get $stream) ${i32(8 + layout.keyBytes)}))`;
 }
 
-// The chain of a log keeps its probabilities as fractions, to be written as such.
-function literalValue(value: Expression): number {
-  const isFraction = value.kind === "binary" && value.operator === "/";
-  return isFraction ? numberIn(value.operands[0]) / numberIn(value.operands[1]) : numberIn(value);
-}
-
 export class CommandCode {
   /** The sum of the weights as an f64. It is NaN, with an error in $fault, if they are not valid. */
   readonly total: string;
@@ -49,8 +42,8 @@ export class CommandCode {
     private readonly command: Command,
     private readonly kind: Chain["kind"],
   ) {
-    this.branches = command.branches.filter(({ weight }) => literalValue(weight) !== 0);
-    this.weights = this.branches.map(({ weight }) => literalValue(weight));
+    this.branches = command.branches.filter(({ weight }) => numberIn(weight) !== 0);
+    this.weights = this.branches.map(({ weight }) => numberIn(weight));
     const sum = this.weights.reduce((left, right) => left + right, 0);
     const isValid = kind === "dtmc" ? Math.abs(sum - 1) <= SUM_TOLERANCE : sum > 0 && sum < Infinity;
     this.isFixed = isValid && this.weights.every((weight) => weight > 0);
@@ -146,7 +139,7 @@ export class CommandCode {
 
   private isConstant({ variable, value }: Update): boolean {
     const { low, high } = this.program.layout.fields[variable];
-    return literalValue(value) >= low && literalValue(value) <= high;
+    return numberIn(value) >= low && numberIn(value) <= high;
   }
 
   // The bits of a word that updates leave alone, and those that their constants set.
@@ -156,7 +149,7 @@ export class CommandCode {
       const field = this.program.layout.fields[update.variable];
       if (field.word !== word) continue;
       part.kept &= ~(field.mask << field.shift);
-      if (this.isConstant(update)) part.bits |= (literalValue(update.value) - field.low) << field.shift;
+      if (this.isConstant(update)) part.bits |= (numberIn(update.value) - field.low) << field.shift;
     }
     return part;
   }

@@ -1,7 +1,6 @@
 // The chance of an outcome, and the rewards of the runs that reach it. PCTL has no word for those: its expected reward
 // is infinite as soon as one run misses the goal.
 import { sum } from "d3-array";
-import { evaluate } from "../../../base/evaluate.js";
 import type { Expression } from "../../../base/expression.js";
 import type { Branch } from "../../chains/chain.js";
 import { stateReward } from "../../chains/derived.js";
@@ -9,6 +8,7 @@ import { Checker } from "../../chains/exact/checker.js";
 import { rewardUntil } from "../../chains/exact/paths.js";
 import { complement, positive, without, type Values } from "../../chains/exact/sets.js";
 import type { StateSpace } from "../../chains/exact/state-space.js";
+import { numberIn } from "../../chains/path-formula.js";
 import { real } from "../../chains/types.js";
 
 export interface Prospect {
@@ -35,19 +35,18 @@ export async function prospectOf(
   const chance = Math.min(1, atOrigin(chances));
   const settled = complement(without(positive(chances), space.where(goal)));
   const chanceFrom = new Map(Array.from(chances, (each, state) => [space.valuesOf(state)[0][1], each]));
-  const constant = (value: Expression): number => evaluate(value, () => NaN);
   // The solver takes no negative rewards, so gains and refunds are summed apart.
   const partOf = async (reward: number, sign: number): Promise<number> => {
     // What a step earns counts for that share of the runs through it which go on to the goal.
     const share = ({ weight, updates, earnings }: Branch): number =>
-      constant(weight) *
+      numberIn(weight) *
       Math.max(0, sign * (earnings?.[reward] ?? 0)) *
-      (chanceFrom.get(constant(updates[0].value)) ?? 0);
+      (chanceFrom.get(numberIn(updates[0].value)) ?? 0);
     const states = chain.modules[0].commands.map(({ guard, branches }) => ({
       guard,
       value: real(sum(branches, share)),
     }));
-    if (states.every(({ value }) => constant(value) === 0)) return 0;
+    if (states.every(({ value }) => numberIn(value) === 0)) return 0;
     return atOrigin(await rewardUntil(matrix, space.tabulate(stateReward({ states, transitions: [] })), settled));
   };
   const meanOf = async (reward: number): Promise<number> =>
