@@ -7,6 +7,7 @@ export default function counter({ arrival = 0.3 }) {
   // Math.random cannot be seeded, so this is Lehmer's generator.
   const random = () => (state = (state * 48271) % 2147483647) / 2147483647;
   return {
+    constants: ["arrival"],
     reset(seed) {
       state = (seed % 2147483646) + 1;
       queue = 0;

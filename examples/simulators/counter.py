@@ -11,6 +11,8 @@ SERVICE = 0.6
 
 
 class Counter:
+    constants = ["arrival"]
+
     def reset(self, seed):
         self.random = random.Random(seed)
         self.queue = 0
@@ -41,6 +43,8 @@ def serve(simulator):
                     answers.append(simulator.step())
                 elif line.startswith("observe "):
                     answers.append(simulator.observe(line[8:]))
+                elif line == "constants":
+                    answers.append({"names": simulator.constants})
                 else:
                     answers.append(simulator.reset(int(line[6:])))
         except Exception as error:

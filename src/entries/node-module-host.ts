@@ -31,6 +31,7 @@ function answer(simulator: Simulator, request: string): unknown {
     ended = outcome === false || outcome === "deadlock" || (typeof outcome === "object" && Boolean(outcome?.end));
     return outcome;
   }
+  if (request === "constants") return { names: simulator.constants };
   if (request.startsWith("reset ")) {
     ended = false;
     const start = simulator.reset(Number(request.slice("reset ".length)));

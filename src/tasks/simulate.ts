@@ -73,7 +73,7 @@ async function subjectsOf(
   context: Context,
   host: Host,
 ): Promise<Subject[]> {
-  const configurable = async (each: Simulated): Promise<(constants: Constants) => Subject | Promise<Subject>> => {
+  const configurable = async (each: Simulated): Promise<(constants: Constants) => Promise<Subject>> => {
     if (isOwn(each)) return (constants) => ownSubject(each, constants, context, host.executor !== undefined);
     const contents = await open(each);
     if (contents.log && options.log) {

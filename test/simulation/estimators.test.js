@@ -186,7 +186,7 @@ describe("comparisons", () => {
     const { interval, details } = await ask(
       drawn(() => 0),
       X,
-      { againstConst: "a=1", samples: 50 },
+      { againstConst: "shift=1", samples: 50 },
     );
     expect(interval[1]).toBeGreaterThan(0.01);
     expect(details.differs).toBe(false);

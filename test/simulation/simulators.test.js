@@ -37,6 +37,16 @@ describe("a user's simulator", () => {
     );
   });
 
+  test("takes only the constants that it lists", async () => {
+    const refusal = async (model, options) => (await run(model, options)).error.message;
+    for (const model of [{ name: "counter", create: counter }, moduleSimulator("examples/simulators/counter.mjs")]) {
+      const message = "the simulator has no constant 'arival'; it has 'arrival'";
+      expect(await refusal(model, { const: "arival=0.4" })).toBe(message);
+      expect(await refusal(model, { const: "arrival=0.3", againstConst: "arival=0.4" })).toBe(message);
+    }
+    expect(await refusal(moduleWith(""), { const: "n=1" })).toMatch(/no constant 'n'; it must list/);
+  });
+
   test.each([
     ["throws", 'throw new Error("boom")', /boom/],
     ["exits", "process.exit(4)", /exited with status 4/],

@@ -16,6 +16,7 @@ export function numberProcess(start, next) {
   const create = (constants) => {
     let x, random;
     return {
+      constants: ["shift"],
       reset: (seed) => void (x = start((random = generator(seed)), constants)),
       step: () => void (x = next(x, random, constants)),
       observe: (name) => (name === "x" ? x : undefined),

@@ -5,6 +5,8 @@ import type { ScelSystem } from "./scel/system.js";
 
 /** Anything that can be run step by step. A run must depend on its seed alone. */
 export interface Simulator {
+  /** The names of the constants that it takes. Any other is refused, since a misspelt one would be ignored. */
+  constants?: readonly string[];
   /** Returns to the initial state, and reseeds with a whole number below 2^31. It may return `{ state }`. */
   reset(seed: number): unknown;
   /**

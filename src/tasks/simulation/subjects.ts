@@ -1,6 +1,7 @@
 // What a file or a user's own simulator is to the simulation engine.
-import { InputError } from "../../base/errors.js";
-import { quoted } from "../../base/wording.js";
+import { InputError, LimitReached, messageOf } from "../../base/errors.js";
+import { listed, quoted } from "../../base/wording.js";
+import { askForConstants } from "../../engines/simulation/runs/drive-connection.js";
 import type { ScelSystem } from "../../engines/simulation/scel/system.js";
 import type { Constants, OwnSimulator } from "../../engines/simulation/simulator.js";
 import type { Contents, NetUse } from "../../languages/notation.js";
@@ -37,7 +38,13 @@ export async function subjectOf(
 }
 
 /** `shared` tells that jobs go to other machines, to which the simulator must have been named as well. */
-export function ownSubject(own: OwnSimulator, constants: Constants, context: Context, shared: boolean): Subject {
+export async function ownSubject(
+  own: OwnSimulator,
+  constants: Constants,
+  context: Context,
+  shared: boolean,
+): Promise<Subject> {
+  if (Object.keys(constants).length > 0) await checkConstants(own, constants, context);
   const platform = { ...context.platform, simulators: new Map([[own.name, own]]) };
   const local = "connect" in own ? sideBySide(context.executor.width) : inlineExecutor(handleJob);
   return {
@@ -46,6 +53,22 @@ export function ownSubject(own: OwnSimulator, constants: Constants, context: Con
     usual: ["completed", "deadlock"],
     context: { ...context, platform, executor: shared ? context.executor : local },
   };
+}
+
+async function checkConstants(own: OwnSimulator, constants: Constants, { budget }: Context): Promise<void> {
+  let names: unknown;
+  try {
+    names = "create" in own ? own.create(constants).constants : await askForConstants(own.connect(constants), budget);
+  } catch (error) {
+    if (error instanceof LimitReached) throw error;
+    throw new InputError(`the simulator failed when asked for its "constants": ${messageOf(error)}`);
+  }
+  const taken = Array.isArray(names) ? names.map(String) : [];
+  const unknown = Object.keys(constants).find((name) => !taken.includes(name));
+  if (unknown === undefined) return;
+  const advice =
+    taken.length > 0 ? `it has ${listed(taken.map(quoted))}` : 'it must list those that it takes as its "constants"';
+  throw new InputError(`the simulator has no constant ${quoted(unknown)}; ${advice}`);
 }
 
 /** For jobs that mostly wait for processes of their own. */

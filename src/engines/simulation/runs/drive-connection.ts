@@ -127,10 +127,9 @@ export class ConnectionDrive implements Drive {
 
   private async receive(count: number): Promise<void> {
     while (this.waiting < count) {
-      const lines = await whileChecking(this.connection.receive(), () => this.budget.check());
-      const answers = (this.answers = this.answers.slice(this.nextAnswer));
+      const arrived = await answersFrom(this.connection, this.budget);
+      this.answers = this.answers.slice(this.nextAnswer).concat(arrived);
       this.nextAnswer = 0;
-      for (const line of lines) for (const answer of answersIn(line)) answers.push(answer);
     }
     if (this.batchSteps === 0 || this.waiting < this.unanswered) return;
     const fitting = Math.ceil((this.batchSteps * BATCH_MILLISECONDS) / (performance.now() - this.askedAt));
@@ -139,12 +138,35 @@ export class ConnectionDrive implements Drive {
   }
 
   private reply(): unknown {
-    const answer = this.answers[this.nextAnswer++];
-    if (typeof answer === "object" && answer && "error" in answer) throw new InputError(String(answer.error));
+    const answer = unlessFault(this.answers[this.nextAnswer++]);
     if (this.waiting <= --this.unanswered) return answer;
     const stray = this.answers.slice(this.nextAnswer).find((each) => each instanceof StrayLine);
     throw new InputError(stray?.error ?? `it gave more answers than there were requests; ${ADVICE}`);
   }
+}
+
+/** What the other side gives as the names of its constants. It closes the connection. */
+export async function askForConstants(connection: Connection, budget: Budget): Promise<unknown> {
+  let answers: unknown[] = [];
+  try {
+    connection.send("constants\n");
+    while (answers.length === 0) answers = await answersFrom(connection, budget);
+    return (unlessFault(answers[0]) as { names?: unknown } | null)?.names;
+  } finally {
+    connection.close(answers.length === 1);
+  }
+}
+
+async function answersFrom(connection: Connection, budget: Budget): Promise<unknown[]> {
+  const lines = await whileChecking(connection.receive(), () => budget.check());
+  const answers: unknown[] = [];
+  for (const line of lines) for (const answer of answersIn(line)) answers.push(answer);
+  return answers;
+}
+
+function unlessFault(answer: unknown): unknown {
+  if (typeof answer === "object" && answer && "error" in answer) throw new InputError(String(answer.error));
+  return answer;
 }
 
 const ADVICE = "messages belong on standard error";
