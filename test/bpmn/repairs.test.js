@@ -87,6 +87,14 @@ test("a loose flow is attached where it was drawn to, and new elements get shape
   expect(loose.repairs[0].edits).toEqual([
     { kind: "reconnect", element: "inStock_reorder", source: "inStock", target: "reorder" },
   ]);
+  const two = await repair(sound.replace(' targetRef="reorder"', "").replace(' targetRef="pick"', ""));
+  expect(two.repairs[0]).toMatchObject({
+    sound: true,
+    edits: [
+      { kind: "reconnect", element: "inStock_pick", source: "inStock", target: "pick" },
+      { kind: "reconnect", element: "inStock_reorder", source: "inStock", target: "reorder" },
+    ],
+  });
 
   const { text } = await repair(
     sound

@@ -50,10 +50,11 @@ const REMEDIES: Record<string, Remedy | undefined> = {
   ],
 };
 
-export function candidatesFor(changes: Changes, { code, elements }: Finding): BpmnChange[] {
+/** `isAsDrawn` says that no change has been made yet. */
+export function candidatesFor(changes: Changes, { code, elements }: Finding, isAsDrawn: boolean): BpmnChange[] {
   const nodes = elements.flatMap((id) => changes.graph.nodes.get(id) ?? []);
   if (nodes.length === 0) return [];
-  const candidates = [...looseEnds(changes, nodes), ...(REMEDIES[code]?.(changes, nodes) ?? [])];
+  const candidates = [...looseEnds(changes, nodes, isAsDrawn), ...(REMEDIES[code]?.(changes, nodes) ?? [])];
   // Attaching a loose flow and adding one with the same ends give the same diagram.
   const effects = candidates.map(({ edits }) =>
     edits.length === 1 && "source" in edits[0] ? JSON.stringify([edits[0].source, edits[0].target]) : edits,
@@ -145,11 +146,14 @@ const canLeave = ({ kind, isForCompensation }: FlowNode): boolean =>
 const canEnter = ({ kind, isForCompensation }: FlowNode): boolean =>
   kind !== "start" && kind !== "boundary" && kind !== "event-sub-process" && !isForCompensation;
 
-/** A flow that was drawn up to one of the nodes, or from it, but not attached. The drawing tells what was meant. */
-function looseEnds(changes: Changes, nodes: FlowNode[]): BpmnChange[] {
+/**
+ * A flow that was drawn up to one of the nodes, or from it, but not attached. The drawing tells what was meant. Whoever left
+ * one loose has often left more, so attaching them all is tried first.
+ */
+function looseEnds(changes: Changes, nodes: FlowNode[], offersAll: boolean): BpmnChange[] {
   const { graph, geometry } = changes;
   const [{ container }] = nodes;
-  return graph.diagram.looseFlows.flatMap((flow) => {
+  const meant = graph.diagram.looseFlows.flatMap((flow) => {
     const points = geometry.waypoints(flow.id);
     const endAt = (
       id: string | undefined,
@@ -164,10 +168,12 @@ function looseEnds(changes: Changes, nodes: FlowNode[]): BpmnChange[] {
     const target = endAt(flow.target, points.at(-1), canEnter, source?.id);
     if (source?.container !== container || target?.container !== container || !canLeave(source) || !canEnter(target))
       return [];
-    return nodes.slice(0, 2).some((node) => node === source || node === target)
-      ? [changes.connect(source, target, flow.id)]
-      : [];
+    return [{ id: flow.id, source, target }];
   });
+  const singles = meant
+    .filter(({ source, target }) => nodes.slice(0, 2).some((node) => node === source || node === target))
+    .map(({ id, source, target }) => changes.connect(source, target, id));
+  return offersAll && singles.length > 0 && meant.length > 1 ? [changes.attachAll(meant), ...singles] : singles;
 }
 
 /** A flow from a node near by, preferably one that leads nowhere so far, or else a start event. */

@@ -122,6 +122,18 @@ export class Changes {
     };
   }
 
+  attachAll(loose: { id: string; source: FlowNode; target: FlowNode }[]): BpmnChange {
+    return {
+      description: `attach ${loose.length} loose flows to the nodes that they were drawn up to`,
+      edits: loose.map(({ id, source, target }) => ({
+        kind: "reconnect",
+        element: id,
+        source: source.id,
+        target: target.id,
+      })),
+    };
+  }
+
   disconnect({ id, source, target }: SequenceFlow): BpmnChange {
     const { graph } = this;
     return {

@@ -17,21 +17,21 @@ export function distance(box: Box, point: Point): number {
 export class Geometry {
   /** The shape or edge of each element. */
   readonly tags = new Map<string, Tag>();
-  private readonly boxes = new Map<string, Box>();
+  private readonly boxes = new Map<string, Box | undefined>();
 
   constructor(tags: Tag[]) {
     for (const tag of tags) {
-      const element = tag.attributes.bpmnElement;
-      if (element === undefined || (tag.localName !== "BPMNShape" && tag.localName !== "BPMNEdge")) continue;
-      for (const id of [element, element.replace(/^[^:]*:/, "")]) if (!this.tags.has(id)) this.tags.set(id, tag);
-      const { x, y, width, height } = tag.children.find(({ localName }) => localName === "Bounds")?.attributes ?? {};
-      const box = { x: Number(x), y: Number(y), width: Number(width), height: Number(height) };
-      if (Object.values(box).every(Number.isFinite) && !this.boxes.has(element)) this.boxes.set(element, box);
+      const element =
+        tag.localName === "BPMNShape" || tag.localName === "BPMNEdge" ? tag.attributes.bpmnElement : undefined;
+      if (element === undefined) continue;
+      for (const id of [element, element.slice(element.indexOf(":") + 1)])
+        if (!this.tags.has(id)) this.tags.set(id, tag);
     }
   }
 
   box(id: string): Box | undefined {
-    return this.boxes.get(id) ?? this.boxes.get(this.tags.get(id)?.attributes.bpmnElement ?? "");
+    if (!this.boxes.has(id)) this.boxes.set(id, boxOf(this.tags.get(id)));
+    return this.boxes.get(id);
   }
 
   waypointTags(id: string): Tag[] {
@@ -48,6 +48,12 @@ export class Geometry {
     const spots = [0, 1, -1, 2, -2, 3].map((row) => ({ x: Math.round(wanted.x), y: Math.round(wanted.y + row * ROW) }));
     return spots.find((spot) => boxes.every((box) => distance(box, spot) > CLEARANCE)) ?? spots[0];
   }
+}
+
+function boxOf(shape: Tag | undefined): Box | undefined {
+  const { x, y, width, height } = shape?.children.find(({ localName }) => localName === "Bounds")?.attributes ?? {};
+  const box = { x: Number(x), y: Number(y), width: Number(width), height: Number(height) };
+  return Number.isFinite(box.x + box.y + box.width + box.height) ? box : undefined;
 }
 
 const ROW = 70;

@@ -29,9 +29,11 @@ export function repairDiagram(
   const repairer: Repairer<Diagram, BpmnEdit> = {
     properties: options.queueLength ? ["safe", QUEUES_SUFFICE] : ["safe"],
     changesFor: (current, finding) =>
-      candidatesFor(new Changes(new DiagramGraph(current), geometry, document.tagsById), finding).filter(({ edits }) =>
-        edits.every(canBeWritten),
-      ),
+      candidatesFor(
+        new Changes(new DiagramGraph(current), geometry, document.tagsById),
+        finding,
+        current === diagram,
+      ).filter(({ edits }) => edits.every(canBeWritten)),
     apply: (current, edits) => edits.reduce(applyEdit, current),
     lower: (current) => netModelOf(lowerDiagram(current, options)),
   };
