@@ -1,5 +1,7 @@
 import compile from "watr/compile";
+import { InputError } from "../base/errors.js";
 import { functions } from "../base/evaluate.js";
+import type { Problem } from "../base/report.js";
 import type { Workspace } from "./workspace.js";
 
 /** What compiled expressions may call, beside their own instructions. */
@@ -20,9 +22,9 @@ export function assemble(text: string): WebAssembly.Module {
 }
 
 /** Starts a model's functions in a workspace. `(call $fail (i32.const N))` throws `errors[N]`. */
-export function startModel<Exports>(module: WebAssembly.Module, workspace: Workspace, errors: Error[] = []): Exports {
+export function startModel<Exports>(module: WebAssembly.Module, workspace: Workspace, errors: Problem[] = []): Exports {
   const fail = (index: number): never => {
-    throw errors[index];
+    throw new InputError(errors[index].message, errors[index]);
   };
   const host = { pow: functions.pow, log: functions.log, fail };
   return new WebAssembly.Instance(module, { env: { memory: workspace.memory }, host }).exports as Exports;

@@ -1,6 +1,6 @@
 // The one compiler from expressions to WebAssembly text. A bool or int is an i32, and a double is an f64.
-import { InputError } from "../base/errors.js";
 import type { BinaryOperator, Expression, ValueType } from "../base/expression.js";
+import type { Problem } from "../base/report.js";
 
 /** Folded WebAssembly text that leaves one value. */
 export interface Code {
@@ -13,7 +13,7 @@ export interface Scope {
   /** Compiles a variable, or any other node that only this model understands. */
   compile(node: Expression): Code;
   /** Collects the errors that the code can raise as it runs, for `startModel`. */
-  errors: Error[];
+  errors: Problem[];
   /** Whether integer arithmetic that leaves 32 bits is an error. Otherwise it wraps around. */
   checksOverflow?: boolean;
 }
@@ -94,13 +94,13 @@ export function asBool({ type, text }: Code): string {
 export function failIf(condition: string, message: string, node: Expression, scope: Scope): string {
   const numbers = errorNumbers.get(scope.errors) ?? errorNumbers.set(scope.errors, new Map()).get(scope.errors)!;
   const key = `${node.at?.line} ${node.at?.column} ${message}`;
-  const index = numbers.get(key) ?? scope.errors.push(new InputError(message, node.at)) - 1;
+  const index = numbers.get(key) ?? scope.errors.push({ ...node.at, message }) - 1;
   numbers.set(key, index);
   return `(if ${condition} (then (call $fail ${i32(index)}) (unreachable)))`;
 }
 
 /** Equal errors have one number, so that equal code stays equal. */
-const errorNumbers = new WeakMap<Error[], Map<string, number>>();
+const errorNumbers = new WeakMap<Problem[], Map<string, number>>();
 
 function commonType(codes: Code[]): ValueType {
   if (codes.some(({ type }) => type === "double")) return "double";

@@ -1,6 +1,7 @@
 // Compiles a network's conditions and updates to WebAssembly functions, which the kernel calls by number.
 import { InputError } from "../../base/errors.js";
 import { binary, type Expression, int } from "../../base/expression.js";
+import type { Problem } from "../../base/report.js";
 import { grouped, quoted } from "../../base/wording.js";
 import { assemble, startModel } from "../../runtime/assemble.js";
 import {
@@ -22,7 +23,7 @@ const MOST_TURNS = 10_000_000;
 
 /** The functions of one search. Variable N lies at `state + 4 * N`. */
 export class Program implements Scope {
-  readonly errors: Error[] = [];
+  readonly errors: Problem[] = [];
   readonly checksOverflow = true;
   private readonly terms = new Map<string, number>();
   private readonly routines = new Map<string, { id: string; text: string }>();

@@ -1,6 +1,6 @@
 import { InputError } from "../../../base/errors.js";
 import { allOf, type Expression, flatten, int, rewrite } from "../../../base/expression.js";
-import type { Location } from "../../../base/report.js";
+import type { Location, Problem } from "../../../base/report.js";
 import { assemble, startModel } from "../../../runtime/assemble.js";
 import {
   asBool,
@@ -36,7 +36,7 @@ export function isAmount(value: string): string {
 
 /** A WebAssembly module in the making, whose expressions read the packed state at one address of a workspace. */
 export class Program {
-  private readonly errors: Error[] = [];
+  private readonly errors: Problem[] = [];
   private readonly parts: string[] = [];
   private readonly sums = new Map<Expression, string>();
   /** Tells early that the code will be too long. */
@@ -65,7 +65,7 @@ export class Program {
 
   /** The number by which `$fail` raises this error. */
   error(message: string, at?: Location): number {
-    return this.errors.push(new InputError(message, at)) - 1;
+    return this.errors.push({ ...at, message }) - 1;
   }
 
   fail(message: string, at?: Location): string {
@@ -112,7 +112,7 @@ export class Program {
     try {
       return run();
     } catch (error) {
-      if (!(error instanceof InputError) || !this.errors.includes(error)) throw error;
+      if (!(error instanceof InputError) || !this.errors.some(({ message }) => message === error.message)) throw error;
       const values = this.currentValues().map(([name, value]) => `${name}=${value}`);
       const told = values.length > MOST_VARIABLES_TOLD ? [...values.slice(0, MOST_VARIABLES_TOLD), "…"] : values;
       throw new InputError(`${error.message}, in the state (${told.join(", ")})`, error.problem);

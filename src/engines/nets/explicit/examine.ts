@@ -1,5 +1,6 @@
 // Generates `examine`, which tells the kernel all that it needs to know of a state. See assembly/explore/net.ts.
 import { allOf, binary, type Expression, int, not, rewrite, variable } from "../../../base/expression.js";
+import type { Problem } from "../../../base/report.js";
 import {
   asBool,
   type Code,
@@ -40,7 +41,7 @@ export function compileExaminer(
   net: Net,
   layout: Layout,
   conditions: Expression[],
-  { workspace, errors, counting }: { workspace: Workspace; errors: Error[]; counting: boolean },
+  { workspace, errors, counting }: { workspace: Workspace; errors: Problem[]; counting: boolean },
 ): Examiner {
   const transitionWords = wordsFor(net.transitions.length);
   const firstCondition = 64 * transitionWords;

@@ -1,4 +1,5 @@
 import type { Expression } from "../../../base/expression.js";
+import type { Problem } from "../../../base/report.js";
 import { assemble, startModel } from "../../../runtime/assemble.js";
 import { startKernel } from "../../../runtime/kernel.js";
 import type { Context } from "../../../runtime/platform.js";
@@ -83,7 +84,7 @@ export class Explorer {
     readonly workspace: Workspace,
     private readonly context: Context,
   ) {
-    const errors: Error[] = [];
+    const errors: Problem[] = [];
     const examiner = compileExaminer(net, layout, conditions, { workspace, errors, counting });
     const firing = compileFiring(net, layout, workspace, errors);
     this.model = startModel(moduleFor(examiner.text + firing.text, layout), workspace, errors);

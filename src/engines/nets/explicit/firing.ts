@@ -1,6 +1,7 @@
 // What firing does to a packed state: the rules and the `adjust` function of assembly/explore/net.ts.
 import { LimitReached } from "../../../base/errors.js";
 import { allOf, binary, type Expression, int, variable } from "../../../base/expression.js";
+import type { Problem } from "../../../base/report.js";
 import { quoted } from "../../../base/wording.js";
 import { compileExpression, i64, SCRATCH_LOCALS } from "../../../runtime/compile-expression.js";
 import type { Workspace } from "../../../runtime/workspace.js";
@@ -18,7 +19,7 @@ export function compileFiring(
   net: Net,
   layout: Layout,
   workspace: Workspace,
-  errors: Error[],
+  errors: Problem[],
 ): { rules: number; text: string } {
   const ruleBytes = RULE_HEADER_BYTES + 8 * layout.words;
   const rules = workspace.allocate(ruleBytes * net.transitions.length);
@@ -94,7 +95,7 @@ function varyingChanges({ consume, orJoin = [], reset = [], transfer = [] }: Tra
   ];
 }
 
-function compileAdjustment(number: number, changes: Change[], layout: Layout, errors: Error[]): string {
+function compileAdjustment(number: number, changes: Change[], layout: Layout, errors: Problem[]): string {
   const scope = placeScope(layout, errors);
   const body = changes.map(({ place, tokens }) => {
     const { word, value } = layout.unitOf(place);

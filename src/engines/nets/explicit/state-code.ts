@@ -1,5 +1,6 @@
 // WebAssembly text that reads a packed state, whose words are in the locals $w0, $w1, ...
 import type { Expression } from "../../../base/expression.js";
+import type { Problem } from "../../../base/report.js";
 import { type Code, compileExpression, i32, i64, type Scope } from "../../../runtime/compile-expression.js";
 import type { Field, Layout } from "./layout.js";
 
@@ -18,7 +19,7 @@ export function bitsAt({ word, shift, bits }: Pick<Field, "word" | "shift" | "bi
 }
 
 /** The scope in which a variable is a place's count. `atom` compiles all other leaves. */
-export function placeScope(layout: Layout, errors: Error[], atom?: (node: Expression) => Code): Scope {
+export function placeScope(layout: Layout, errors: Problem[], atom?: (node: Expression) => Code): Scope {
   const compile = (node: Expression): Code => {
     if (node.kind !== "variable") return atom!(node);
     const home = layout.homeOf(node.index);

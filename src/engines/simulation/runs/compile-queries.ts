@@ -1,6 +1,7 @@
 // Compiles MultiQuaTEx to the function `resume` of assembly/simulate/frames.ts. Every call is a tail call, so the
 // definitions are the cases of one loop, and a frame needs only the present definition and its arguments.
 import type { Expression } from "../../../base/expression.js";
+import type { Problem } from "../../../base/report.js";
 import { assemble } from "../../../runtime/assemble.js";
 import { asBool, asDouble, compileExpression, i32, SCRATCH_LOCALS } from "../../../runtime/compile-expression.js";
 import type { Scope } from "../../../runtime/compile-expression.js";
@@ -16,7 +17,7 @@ const STATUS = { done: 0, next: 1, sleeps: { steps: 2, time: 3 }, spins: 4, watc
 
 export interface CompiledQueries {
   module: WebAssembly.Module;
-  errors: Error[];
+  errors: Problem[];
   /** The names of the row's observations, in order. */
   observations: string[];
   /** Conditions on observations. A query that watches need only see the states in which one of them holds. */
