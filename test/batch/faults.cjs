@@ -6,9 +6,9 @@ const { parentPort } = process.getBuiltinModule("node:worker_threads");
 const log = (line) => process.env.HEAVY_LOG && appendFileSync(process.env.HEAVY_LOG, `${line}\n`);
 process.on("exit", () => Object.keys(require.cache).some((path) => /bullmq|ioredis/.test(path)) && log("queue"));
 
-/** A thread that comes to its job number HOLD_AT makes the file HOLD_FILE, and goes on once that is removed. */
+/** A thread that comes to its job number HOLD_AT says so in a file, and waits while the file HOLD_FILE exists. */
 function hold() {
-  writeFileSync(process.env.HOLD_FILE, "");
+  writeFileSync(`${process.env.HOLD_FILE}-reached`, "");
   while (existsSync(process.env.HOLD_FILE)) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
 }
 

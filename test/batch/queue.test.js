@@ -71,7 +71,7 @@ function queueTests() {
       [firstHold, secondHold].map(({ env }) => workerFor(site, server, ONE_THREAD, env)),
     );
     const model = [resolve("examples/helpdesk.sm"), "--const", "agents=3", "-p", 'R{"waiting"}=? [ C<=200 ]'];
-    const args = ["check", ...model, "--engine", "sample", "--samples", "40000", "--seed", "7", "--json"];
+    const args = ["check", ...model, "--engine", "sample", "--samples", "120000", "--seed", "7", "--json"];
     const run = site.start([...args, "--queue", server.url, "--timeout", "600"]);
     await Promise.all([firstHold.reached(), secondHold.reached()]);
     await stop(first);

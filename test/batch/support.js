@@ -65,10 +65,11 @@ class Site {
   /** Keeps a worker that is started with `env` at its job of that number, so that no run ends before a test can act. */
   holdAt(job) {
     const file = this.path(`.hold-${this.holds++}`);
+    writeFileSync(file, "");
     return {
       env: { ...FAULTS, HOLD_AT: String(job), HOLD_FILE: file },
       async reached() {
-        while (!existsSync(file)) await sleep(10);
+        while (!existsSync(`${file}-reached`)) await sleep(10);
       },
       release: () => rmSync(file),
     };
