@@ -33,6 +33,9 @@ function commandsOf({ language, code }) {
     .filter(({ command }) => command.startsWith("npx soundly") && !LONG_RUNNING.test(command));
 }
 
+/** A seed of the sample's own comes later, and so wins. */
+const seeded = (command) => command.replace(/npx soundly (check|compare|simulate)/g, "$& --seed 1");
+
 // A page may wrap lines, leave lines out, and shorten one with "...".
 function expectShown(shown, output) {
   const squeezed = (text) => ` ${text.trim().replace(/\s+/g, " ")} `;
@@ -81,36 +84,39 @@ describe.each(pages)("%s", (page) => {
     expect(broken).toEqual([]);
   });
 
-  test.runIf(commands.length + programs.length > 0)("has samples that come to an answer", { timeout: 180_000 }, () => {
-    const options = { cwd: userFolder(), encoding: "utf8" };
-    for (const { command, shown } of commands) {
-      const { status, stdout, stderr } = spawnSync(
-        command.replaceAll("npx soundly", `"${process.execPath}" "${resolve("build/cli.js")}"`),
-        { ...options, shell: true },
-      );
-      expect([0, 1], `${command}\n${stdout}${stderr}`).toContain(status);
-      expectShown(shown, stdout);
-    }
-    for (const program of programs) {
-      const { status, stderr } = spawnSync(process.execPath, ["--input-type=module", "--eval", program], options);
-      expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-    }
-  });
+  if (commands.length + programs.length > 0)
+    test("has samples that come to an answer", { timeout: 180_000 }, () => {
+      const options = { cwd: userFolder(), encoding: "utf8" };
+      for (const { command, shown } of commands) {
+        const { status, stdout, stderr } = spawnSync(
+          seeded(command).replaceAll("npx soundly", `"${process.execPath}" "${resolve("build/cli.js")}"`),
+          { ...options, shell: true },
+        );
+        expect([0, 1], `${command}\n${stdout}${stderr}`).toContain(status);
+        expectShown(shown, stdout);
+      }
+      for (const program of programs) {
+        const { status, stderr } = spawnSync(process.execPath, ["--input-type=module", "--eval", program], options);
+        expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+      }
+    });
 
-  test.runIf(pageScripts.length > 0)("has scripts for pages whose imports a bundler finds", async () => {
-    const options = { bundle: true, format: "esm", write: false, nodePaths: ["node_modules"] };
-    for (const contents of pageScripts) {
-      const { errors, warnings } = await build({ ...options, stdin: { contents, resolveDir: userFolder() } });
-      expect([...errors, ...warnings]).toEqual([]);
-    }
-  });
+  if (pageScripts.length > 0)
+    test("has scripts for pages whose imports a bundler finds", async () => {
+      const options = { bundle: true, format: "esm", write: false, nodePaths: ["node_modules"] };
+      for (const contents of pageScripts) {
+        const { errors, warnings } = await build({ ...options, stdin: { contents, resolveDir: userFolder() } });
+        expect([...errors, ...warnings]).toEqual([]);
+      }
+    });
 
-  test.runIf(models.length > 0)("has models and queries that can be read", async () => {
-    for (const { language, code } of models) {
-      const { error, warnings } = await api.info(code, { from: language });
-      expect({ error, warnings }).toEqual({ error: undefined, warnings: [] });
-    }
-  });
+  if (models.length > 0)
+    test("has models and queries that can be read", async () => {
+      for (const { language, code } of models) {
+        const { error, warnings } = await api.info(code, { from: language });
+        expect({ error, warnings }).toEqual({ error: undefined, warnings: [] });
+      }
+    });
 });
 
 describe("the manual names", () => {

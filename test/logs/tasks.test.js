@@ -214,12 +214,18 @@ describe("compare", () => {
 
   test("measures the distance by the probability under a filter, not by its verdict", async () => {
     const property = ['filter(state, P>=0.4 [ F "b" ], "a")'];
-    const report = await compare(csvOf("ab", "ac"), { property, miners: ["alpha"], replayers: ["lp"], threads: 1 });
+    const report = await compare(csvOf("ab", "ac"), {
+      property,
+      miners: ["alpha"],
+      replayers: ["lp"],
+      threads: 1,
+      seed: 1,
+    });
     expect(table(report, "Ranking").rows[0][2]).toBe(0);
   });
 
   test("ranks by the distance from the log, and says why a cell is empty", async () => {
-    const axes = { miners: ["alpha", "inductive", "decomposition"], replayers: ["dijkstra"], threads: 1 };
+    const axes = { miners: ["alpha", "inductive", "decomposition"], replayers: ["dijkstra"], threads: 1, seed: 1 };
     const report = await compare(csvOf(...Array(19).fill("abc"), "ac"), { ...axes, miners: axes.miners.slice(1) });
     expect(table(report, "Ranking").rows.map((row) => row[1])).toEqual(["decomposition", "inductive"]);
     expect(table(report, "States").rows.map(([miner]) => miner)).toEqual(["decomposition", "inductive"]);
