@@ -47,6 +47,13 @@ const notations: Notation[] = [
     load: () => import("./uppaal/index.js"),
   },
   {
+    name: "xta",
+    title: "UPPAAL XTA",
+    extensions: [".xta", ".ta"],
+    detect: ({ text, root }) => !root && /^\s*process\s+\w+\s*[({]/m.test(text) && /^\s*state\s/m.test(text),
+    load: () => import("./uppaal/xta.js"),
+  },
+  {
     name: "tchecker",
     title: "TChecker",
     extensions: [".tck"],

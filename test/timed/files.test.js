@@ -78,6 +78,8 @@ describe("UPPAAL files", () => {
     ],
     ["int r; int less(int a, int b) { return a - b; }", "r = less(9, less(3, 1)) * 10 + less(less(5, 1), 1)", 73],
     ["int r, i, a[3]; int next() { return i++; }", "a[next()] += 5, a[i++]++, r = a[0] * 100 + a[1] * 10 + i", 512],
+    ["int r, a[2] = {1, 2}, b[2] = {3, 4}, c[2];", "c = r > 0 ? a : b, a = r == 0 ? c : a, r = a[0] * 10 + c[1]", 34],
+    ["int r; void f() { typedef int[1,3] few; for (i : few) r += i; }", "f()", 6],
     ["uint8_t r; int16_t \\\n low = INT8_MIN;", "r = UINT8_MAX + low", 127],
   ])("run %s %s", async (declaration, assignment, expected) => {
     expect(await ask(oneStep(declaration, { assignment }), "sup{P.after}: r")).toBe(expected);
@@ -117,11 +119,58 @@ describe("UPPAAL files", () => {
     ["int r; bool f() { return r++; }", { guard: "f()" }, /cannot change a variable/],
     ["clock x; int r;", { assignment: "r = x" }, /a clock can only be set/],
     ["chan a, b; chan priority a < b;", {}, /priorities are not supported/],
+    ["", { assignment: "spawn Q()" }, /spawned/],
     ["double d;", {}, /doubles/],
     ["clock x;", { guard: "x' == 0" }, /stopwatches/],
   ])("refuse %s %j", async (declaration, labels, message) => {
     const report = await check(oneStep(declaration, labels), { property: ["E<> P.after"] });
     expect(report.error ?? report.results[0].error).toMatchObject({ message: expect.stringMatching(message), line: 1 });
+  });
+});
+
+describe("UPPAAL's text format", () => {
+  const retransmit = example("timed/retransmit.xta");
+  const xta = (body) => ({ name: "p.xta", content: `int r;\nprocess P() {\n${body}\n}\nsystem P;` });
+
+  it("is checked by its own queries, whatever the file's name and line ends", async () => {
+    for (const input of [retransmit, retransmit.content.toString().replaceAll("\n", "\r\n")])
+      expect(Object.values(answers(await check(input)))).toEqual(["holds", 3, 27]);
+  });
+
+  it("tells committed locations from urgent ones", async () => {
+    const meanwhile = (mark) =>
+      ask(
+        `int r; process P() { state a, b; ${mark} a; init a; trans a -> b {}; }
+         process Q() { state a; init a; trans a -> a { assign r = 1; }; } system P, Q;`,
+        "E<> P.a && r == 1",
+        { from: "xta" },
+      );
+    expect([await meanwhile("commit"), await meanwhile("urgent")]).toEqual(["violated", "holds"]);
+  });
+
+  it("takes every branch of a branch point, whatever its weight, as the XML does", async () => {
+    const text = xta(`state a { ; 2 }, b, c; branchpoint p; init a;
+      trans a -> p { select i : int[1,2]; assign r = i; }, p -> b { assign r *= 10; probability 0; }, p -u-> c { probability 0.5; };`);
+    const location = (id) => `<location id="${id}"><name>${id}</name></location>`;
+    const edge = (source, target, labels) =>
+      `<transition><source ref="${source}"/><target ref="${target}"/>${Object.entries(labels)
+        .map(([kind, label]) => `<label kind="${kind}">${label}</label>`)
+        .join("")}</transition>`;
+    const xml = `<nta><declaration>int r;</declaration><template><name>P</name>
+      ${["a", "b", "c"].map(location).join("")}<branchpoint id="p"/><init ref="a"/>
+      ${edge("a", "p", { select: "i : int[1,2]", assignment: "r = i" })}
+      ${edge("p", "b", { assignment: "r *= 10", probability: "0" })}${edge("p", "c", { probability: "r" })}
+      </template><system>system P;</system></nta>`;
+    for (const input of [text, xml]) expect(await ask(input, ["sup{P.b}: r", "sup{P.c}: r"])).toEqual([20, 2]);
+  });
+
+  it.each([
+    ["state a; init b;", "'P' has no location 'b'", 15],
+    ["state a, a; init a;", "'a' is declared twice", 10],
+    ["state a; init a; trans a -> a { guard q; };", "nothing is called 'q'", 39],
+    ["state a; init a; trans -> a {};", expect.stringContaining("a name"), 24],
+  ])("has its errors placed: %s", async (body, message, column) => {
+    expect((await check(xta(body))).error).toEqual({ message, line: 3, column });
   });
 });
 
@@ -186,7 +235,7 @@ describe("TChecker files", () => {
 });
 
 describe("bad input", () => {
-  it.each(["help-desk.xml", "mutex.tck", "pizza.ddlotos", "passport.ddlotos", "pizza-retry.bpmn"])(
+  it.each(["help-desk.xml", "retransmit.xta", "mutex.tck", "pizza.ddlotos", "passport.ddlotos", "pizza-retry.bpmn"])(
     "made from %s is never an internal error",
     (name) =>
       fuzz(example(`timed/${name}`).content.toString(), 40, (content) => check({ name, content }, { timeout: 2 })),

@@ -119,6 +119,11 @@ export abstract class Binder {
       };
     };
     if (isScalar(target.type)) return assign(target, this.expression(value, from));
+    if (value.kind === "conditional") {
+      const [test, first, second] = value.operands;
+      const operands = [this.expression(test, from), this.store(target, first, from), this.store(target, second, from)];
+      return { ...value, operands } as Expression;
+    }
     // Indexes are worked out once, since the copy may change what they read, as in "node = nodes[node.next]".
     const steps: Expression[] = [];
     const [to, source] = [target, this.place(value, from)].map((place) => {

@@ -1,6 +1,6 @@
 // What all timed notations offer alike.
 import { InputError } from "../../base/errors.js";
-import type { TimedModel, TimedSystem } from "../../engines/timed/model.js";
+import type { NamedProperty, TimedModel, TimedSystem } from "../../engines/timed/model.js";
 import { DEADLOCK, type Network } from "../../engines/timed/network.js";
 import type { Contents } from "../notation.js";
 import { bindFormula, describeVariables } from "./formulas.js";
@@ -8,6 +8,10 @@ import { ProgramBinder } from "./programs.js";
 import { Scope } from "./scope.js";
 
 export const NO_DEADLOCK = "A[] not deadlock";
+
+const NAMED = new Map<string, NamedProperty>([
+  ["no-deadlock", async (ask) => ask((await import("../properties/formula.js")).parseFormula(NO_DEADLOCK))],
+]);
 
 /** Lowers a model by recursion over its text, which a long chain of definitions can make too deep. */
 export function unlessTooDeep<Lowered>(lower: () => Lowered): Lowered {
@@ -21,7 +25,7 @@ export function unlessTooDeep<Lowered>(lower: () => Lowered): Lowered {
 export function timedContents(model: TimedModel, notes: Contents["notes"]): Contents {
   return {
     notes,
-    timed: () => Promise.resolve(model),
+    timed: () => Promise.resolve({ named: NAMED, ...model }),
     async summary() {
       const { automata, variables } = (await model.system()).network;
       const counts = {

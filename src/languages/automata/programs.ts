@@ -6,7 +6,14 @@ import { contains } from "../../engines/timed/clauses.js";
 import { assign, type Statement } from "../../engines/timed/network.js";
 import { Binder, type Site } from "./binder.js";
 import { allocate, type Meaning, Scope } from "./scope.js";
-import type { FunctionSyntax, Initialiser, Parameter, StatementSyntax, VariableSyntax } from "./syntax.js";
+import type {
+  FunctionSyntax,
+  Initialiser,
+  Parameter,
+  StatementSyntax,
+  TypedefSyntax,
+  VariableSyntax,
+} from "./syntax.js";
 import { isScalar, partsOf, type Place, sameShape, scalarsOf, type Type, WIDE, within } from "./types.js";
 
 interface Body extends Site {
@@ -55,6 +62,10 @@ export class ProgramBinder extends Binder {
     });
     if (known) this.narrow(place);
     scope.define(name, { ...place, readOnly: known, known }, at);
+  }
+
+  declareType(syntax: TypedefSyntax, scope: Scope): void {
+    scope.define(syntax.name, { kind: "type", type: this.typeOf(syntax, { scope }) }, syntax.at);
   }
 
   /** What a parameter that is passed by reference stands for. */
@@ -151,6 +162,8 @@ export class ProgramBinder extends Binder {
     switch (syntax.kind) {
       case "variable":
         return this.local(syntax, site);
+      case "typedef":
+        return (this.declareType(syntax, site.scope), []);
       case "block":
         return nested(syntax.body);
       case "do":

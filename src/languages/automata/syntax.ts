@@ -23,6 +23,7 @@ export interface Declarator {
 export type Initialiser = Expression | Initialiser[];
 export type Parameter = Declarator & { byReference: boolean };
 export type VariableSyntax = Declarator & { kind: "variable"; initial?: Initialiser };
+export type TypedefSyntax = Declarator & { kind: "typedef" };
 
 export interface FunctionSyntax {
   kind: "function";
@@ -40,6 +41,7 @@ export interface Selection {
 
 export type StatementSyntax =
   | VariableSyntax
+  | TypedefSyntax
   | { kind: "block"; body: StatementSyntax[] }
   | { kind: "do"; expression: Expression }
   | { kind: "if"; test: Expression; body: StatementSyntax[]; otherwise: StatementSyntax[] }

@@ -1,4 +1,5 @@
 // Instantiates the templates of an UPPAAL file as a network.
+import { parse } from "#parsers/uppaal";
 import { InputError } from "../../base/errors.js";
 import { bool, type Expression, int } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
@@ -9,27 +10,25 @@ import { systemOf } from "../automata/contents.js";
 import { ProgramBinder } from "../automata/programs.js";
 import { Scope } from "../automata/scope.js";
 import type { Parameter } from "../automata/syntax.js";
-import type { XmlElement } from "../xml/read.js";
+import { parseWith } from "../parse.js";
 import { Channels } from "./channels.js";
-import {
-  builtInDeclarations,
-  type Declaration,
-  declarationsIn,
-  type Instance,
-  readTemplate,
-  type Template,
-  type Transition,
-} from "./templates.js";
+import type { Declaration, Instance, Reference } from "./syntax.js";
+import { type Template, templateOf, type Transition } from "./templates.js";
 
 const MOST_PROCESSES = 1000;
 
-export function lowerSystem(root: XmlElement): TimedSystem {
-  const builder = new SystemBuilder();
-  for (const template of root.childrenNamed("template")) builder.addMaker(readTemplate(template), template.at);
-  const declarations = ["declaration", "instantiation", "system"].flatMap((name) => declarationsIn(root.child(name)));
+/** What UPPAAL declares before every model. */
+const BUILT_IN = `
+  const int INT8_MIN = -128, INT8_MAX = 127, UINT8_MAX = 255, INT16_MIN = -32768, INT16_MAX = 32767;
+  const int UINT16_MAX = 65535, INT32_MAX = 2147483647, INT32_MIN = -INT32_MAX - 1;
+  typedef int[INT8_MIN, INT8_MAX] int8_t; typedef int[0, UINT8_MAX] uint8_t;
+  typedef int[INT16_MIN, INT16_MAX] int16_t; typedef int[0, UINT16_MAX] uint16_t;
+  typedef int[INT32_MIN, INT32_MAX] int32_t;`;
+
+export function lowerSystem(declarations: Declaration[]): TimedSystem {
   if (!declarations.some(({ kind }) => kind === "system"))
-    throw new InputError("the file has no line 'system ...;'", root.at);
-  return builder.build(declarations);
+    throw new InputError("the file has no line 'system ...;'", { line: 1 });
+  return new SystemBuilder().build(declarations);
 }
 
 class SystemBuilder {
@@ -44,13 +43,9 @@ class SystemBuilder {
   private readonly labels = new Map<string, Expression>();
   private edges = 0;
 
-  addMaker(maker: Template | Instance, at: Location): void {
-    if (this.makers.has(maker.name)) throw new InputError(`${quoted(maker.name)} is declared twice`, at);
-    this.makers.set(maker.name, maker);
-  }
-
   build(declarations: Declaration[]): TimedSystem {
-    for (const declaration of builtInDeclarations()) this.declare(declaration, this.builtIn);
+    const builtIn = parseWith<Declaration[]>(parse, BUILT_IN, { startRule: "Declarations" });
+    for (const declaration of builtIn) this.declare(declaration, this.builtIn);
     for (const declaration of declarations) this.declare(declaration, this.global);
     this.channels.connect();
     return systemOf(this.network, this.processes, this.labels);
@@ -60,31 +55,34 @@ class SystemBuilder {
     if (declaration.kind === "variable") {
       this.binder.declare(declaration, scope);
     } else if (declaration.kind === "typedef") {
-      scope.define(
-        declaration.name,
-        { kind: "type", type: this.binder.typeOf(declaration, { scope }) },
-        declaration.at,
-      );
+      this.binder.declareType(declaration, scope);
     } else if (declaration.kind === "function") {
       scope.define(declaration.name, { kind: "function", syntax: declaration, scope }, declaration.at);
     } else if (scope !== this.global) {
       throw new InputError("processes are made in the system declaration, not in a template");
+    } else if (declaration.kind === "template") {
+      this.addMaker(templateOf(declaration));
     } else if (declaration.kind === "instance") {
       this.maker(declaration.template);
-      this.addMaker(declaration, declaration.at);
+      this.addMaker(declaration);
     } else {
       for (const process of declaration.processes) this.addProcesses(process);
     }
   }
 
-  private maker({ name, at }: Expression & { kind: "name" }): Template | Instance {
+  private addMaker(maker: Template | Instance): void {
+    if (this.makers.has(maker.name)) throw new InputError(`${quoted(maker.name)} is declared twice`, maker.at);
+    this.makers.set(maker.name, maker);
+  }
+
+  private maker({ name, at }: Reference): Template | Instance {
     const maker = this.makers.get(name);
     if (!maker) throw new InputError(`no template or process is called ${quoted(name)}`, at);
     return maker;
   }
 
   // A name with parameters stands for one process for each combination of their values.
-  private addProcesses(process: Expression & { kind: "name" }): void {
+  private addProcesses(process: Reference): void {
     const maker = this.maker(process);
     const ranges = maker.parameters.map((parameter) => {
       const type = this.binder.typeOf(parameter, { scope: this.global });
@@ -141,17 +139,17 @@ class SystemBuilder {
 
   private addAutomaton(name: string, template: Template, scope: Scope): void {
     const variable = addCounter(this.network, name, template.locations.length - 1, [template.initial]);
-    const locations = template.locations.map((location) => ({
-      name: location.name,
+    const locations = template.locations.map((location, index) => ({
+      name: location.name ?? location.id,
       invariant: location.invariant && this.binder.expression(location.invariant, { scope }),
-      urgent: location.urgent ? bool(true) : undefined,
-      committed: location.committed,
+      urgent: template.urgent.has(index) ? bool(true) : undefined,
+      committed: template.committed.has(index),
     }));
     const automaton: Automaton = { name, variable, locations, edges: [] };
     this.network.automata.push(automaton);
     for (const transition of template.transitions) this.addEdges(automaton, transition, scope);
     template.locations.forEach((location, index) => {
-      if (!location.isNamed) return;
+      if (location.name === undefined) return;
       scope.define(location.name, { kind: "value", value: hasValue(variable, index) }, location.at);
       this.labels.set(`${name}.${location.name}`, hasValue(variable, index));
     });
@@ -166,7 +164,6 @@ class SystemBuilder {
       selections.forEach(({ name, range }, index) =>
         scope.define(name, { kind: "value", value: int(values[index]) }, range.at),
       );
-      if (transition.weight && this.binder.constant(transition.weight, { scope }) <= 0) continue;
       const guard = transition.guard && this.binder.expression(transition.guard, { scope });
       if (guard?.kind === "literal" && guard.value === 0) continue;
       const edge = {

@@ -1,4 +1,5 @@
-// The declarations and labels of an UPPAAL model. ../automata/syntax.ts has the types of the nodes.
+// UPPAAL's text format XTA, whose parts are also the declarations and labels of its XML. It follows src/parser.y of
+// UPPAAL's parser library, utap. syntax.ts and ../automata/syntax.ts have the types of the nodes.
 // @include ../properties/expression.rules.peggy
 
 {
@@ -8,7 +9,10 @@
 }
 
 // @start
-Declarations = _ declarations:(@(System / Display / Instance / Declaration) _)* { return declarations.flat(); }
+File = declarations:Declarations queries:(@Query _)* { return { declarations, queries }; }
+
+// @start
+Declarations = _ declarations:(@(System / Display / Template / Instance / !("process" End) @Declaration) _)* { return declarations.flat(); }
 
 // @start
 Parameters = _ @Parameter|.., _ "," _| _
@@ -25,6 +29,56 @@ Updates = _ @Effects _ ";"? _
 // @start
 Synchronisation = _ @(channel:Postfix _ sign:[!?] { return { channel, sends: sign === "!" }; })? _
 
+Query = "query" _ "{" formula:$Balanced "}" { return { formula, at: at(location()) }; }
+Balanced = ([^{}]+ / "{" Balanced "}")*
+
+Template
+  = "process" End name:Identifier _ parameters:("(" @Parameters ")" _)? "{" _
+    declarations:(!("state" End) @Declaration _)*
+    "state" End locations:Location|1.., _ "," _| _ ";" _
+    branchPoints:("branchpoint" End @Names)?
+    marks:(@("commit" / "urgent") End @Names)*
+    "init" End initial:Name _ ";" _
+    edges:("trans" End @Edges _ ";" _)?
+    "}" {
+      const marked = (wanted) => marks.flatMap(([mark, names]) => (mark === wanted ? names : []));
+      return {
+        kind: "template", name, parameters: parameters ?? [], declarations: declarations.flat(), locations,
+        branchPoints: branchPoints ?? [], committed: marked("commit"), urgent: marked("urgent"), initial,
+        edges: edges ?? [], at: at(location()),
+      };
+    }
+
+// What follows a semicolon in the braces is a rate, which only statistical queries use.
+Location
+  = name:Identifier invariant:(_ "{" @Condition (";" [^}]*)? "}")? {
+      return { id: name, name, invariant: invariant ?? undefined, at: at(location()) };
+    }
+
+// An edge without a source has that of the one before it.
+Edges
+  = first:(@Name _ @Edge) others:(_ "," _ @(@Name _)? @Edge)* {
+      let source;
+      return [first, ...others].map(([given, edge]) => ({ source: (source = given ?? source), ...edge }));
+    }
+
+Edge
+  = ("->" / "-u->") _ target:Name _ "{" _
+    selections:("select" End @Selections ";" _)?
+    guard:("guard" End @Condition ";" _)?
+    synchronisation:("sync" End @Synchronisation ";" _)?
+    update:("assign" End @Effects _ ";" _)?
+    ("probability" End [^;]* ";" _)?
+    "}" {
+      return {
+        target, selections: selections ?? [], guard: guard ?? undefined, synchronisation: synchronisation ?? undefined,
+        update: update ?? [],
+      };
+    }
+
+Names = @Name|1.., _ "," _| _ ";" _
+End = !IdentifierPart _
+
 System
   = "system" !IdentifierPart _ processes:Name|1.., _ ("," / "<" { refuse("priorities"); }) _| _ ";" {
       return { kind: "system", processes };
@@ -40,13 +94,16 @@ Instance
 
 Declaration
   = "chan" _ "priority" !IdentifierPart { refuse("priorities"); }
-  / "typedef" !IdentifierPart _ type:Type _ names:Declarator|1.., _ "," _| _ ";" {
-      return names.map((name) => ({ kind: "typedef", type, ...name }));
-    }
+  / Types
   / type:Type _ name:Identifier _ "(" parameters:Parameters ")" _ body:Block {
       return { kind: "function", type, name, parameters, body: [body], at: at(location()) };
     }
   / Variables
+
+Types
+  = "typedef" !IdentifierPart _ type:Type _ names:Declarator|1.., _ "," _| _ ";" {
+      return names.map((name) => ({ kind: "typedef", type, ...name }));
+    }
 
 Variables
   = type:Type _ names:(name:Declarator initial:(_ ("=" / ":=") _ @Initialiser)? { return { ...name, initial: initial ?? undefined }; })|1.., _ "," _| _ ";" {
@@ -91,6 +148,7 @@ Statement
       return [...first, { kind: "while", test: test ?? ONE, body: [{ kind: "block", body }, ...next], at: at(location()) }];
     }
   / "return" !IdentifierPart _ value:Expression? _ ";" { return { kind: "return", value: value ?? undefined }; }
+  / Types
   / Variables
   / !Keyword @Effects _ ";"
 
@@ -110,6 +168,7 @@ WideNot = &{ return false; } .
 Operand
   = sign:("++" / "--") _ target:Postfix { return step(sign, target, false); }
   / "+" _ @Unary
+  / "spawn" End Identifier { refuse("processes that are spawned"); }
   / [0-9]+ "." [0-9] { refuse("doubles"); }
   / target:Postfix sign:(_ @("++" / "--") / "'" { refuse("stopwatches"); })? { return sign ? step(sign, target, true) : target; }
 

@@ -7,7 +7,6 @@ import { decide } from "../../engines/timed/decide.js";
 import type { Answer, TimedModel, TimedSystem } from "../../engines/timed/model.js";
 import { TIMED_CHOICES } from "../../engines/timed/options.js";
 import { TOO_MANY_ZONES } from "../../engines/timed/search.js";
-import { NO_DEADLOCK } from "../../languages/automata/contents.js";
 import type { Contents } from "../../languages/notation.js";
 import type { Options } from "../../languages/options.js";
 import { parseFormula } from "../../languages/properties/formula.js";
@@ -74,9 +73,8 @@ export class TimedChecker {
     const { model, options, context, effort } = this;
     const ask = async (formula: Expression): Promise<Answer> =>
       decide((this.system ??= await model.system()), formula, options, { ...context, effort, mostZones });
-    const text = property === "no-deadlock" ? NO_DEADLOCK : property;
     try {
-      const result = { property, ...(await (model.named?.get(property)?.(ask) ?? ask(parseFormula(text)))) };
+      const result = { property, ...(await (model.named?.get(property)?.(ask) ?? ask(parseFormula(property)))) };
       return (await model.qualify?.(result)) ?? result;
     } catch (error) {
       return resultOfFailure(property, error);

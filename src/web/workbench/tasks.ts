@@ -9,6 +9,7 @@ const KINDS = new Map<string | undefined, Kind>([
   ["csv", "log"],
   ["prism", "chain"],
   ["uppaal", "timed"],
+  ["xta", "timed"],
   ["tchecker", "timed"],
   ["ddlotos", "timed"],
   ["scel", "simulation"],
