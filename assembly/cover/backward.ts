@@ -2,14 +2,14 @@
 // and expanding it adds its minimal predecessors. The search ends when a member is at most the initial marking.
 import { markingOf, Member, tokensAt } from "./layout";
 import { Arc, ARC_BYTES, firstArcOf, placeAt, Rule } from "./net";
-import { MORE, offerChanged, TOO_LARGE } from "./offers";
+import { MORE, offerChanged, PAUSED, TOO_LARGE, work } from "./offers";
 
 const MOST_PREDECESSORS: u32 = 1 << 21;
 
 let predecessors: u32 = 0;
 
-/** `expansion` differs from call to call. */
-export function expandBackwards(member: Member, expansion: u32): i32 {
+/** Gives PAUSED once `work` has passed `lastStep`. A call with the same `expansion` then does the rest. */
+export function expandBackwards(member: Member, expansion: u32, lastStep: u32): i32 {
   for (let i: u32 = 0; i < member.size; i++) {
     const place = placeAt(tokensAt(markingOf(member), i).place);
     for (let producer = place.producers; producer < place.producersEnd; producer += 4) {
@@ -18,6 +18,7 @@ export function expandBackwards(member: Member, expansion: u32): i32 {
       rule.tried = expansion;
       const status = fireBackwards(member, rule);
       if (status != MORE) return status;
+      if (i32(work() - lastStep) > 0) return PAUSED;
     }
   }
   return MORE;

@@ -1,22 +1,24 @@
 // Coverability for nets with resets and transfers: a search that keeps only the minimal members it has seen, and ends
 // when all are expanded, which Dickson's lemma guarantees. It goes backwards unless it is turned forwards.
-import { clearAntichain, hasBelow, placeAntichain, visits } from "./antichain";
+import { clearAntichain, hasBelow, placeAntichain } from "./antichain";
 import { expandBackwards } from "./backward";
-import { additions, exceedsBound } from "./bounds";
+import { exceedsBound } from "./bounds";
 import { expandForwards, isForward } from "./forward";
 import { markingOf, Member, startArena, TOKENS_BYTES } from "./layout";
 import { usePlaces } from "./net";
-import { EXHAUSTED, FULL, MORE, offer, placeCandidate, steps } from "./offers";
+import { EXHAUSTED, FULL, MORE, offer, PAUSED, placeCandidate, work } from "./offers";
 import { clearQueue, dequeue, enqueue, front } from "./queue";
 
 export { addBound, addTerm, placeBounds } from "./bounds";
 export { turnForwards } from "./forward";
 export { endArena } from "./layout";
-export { coveredMember } from "./offers";
+export { coveredMember, work } from "./offers";
 
 let expansions: u32 = 0;
 /** The expanded members, linked through `left`. */
 let expanded: usize = 0;
+/** The member whose expansion was paused, or 0. */
+let paused: usize = 0;
 
 /** `scratch` is five zeroed words for each place, of which the first two are for `addStart`. */
 export function placeNet(placeTable: usize, placeCount: u32, scratch: usize): void {
@@ -31,6 +33,7 @@ export function clear(arena: usize): void {
   clearAntichain();
   clearQueue();
   expanded = 0;
+  paused = 0;
 }
 
 /** Offers the marking that the host has written to the scratch region. */
@@ -42,21 +45,18 @@ export function addStart(size: u32): i32 {
 export function search(most: u32, effort: u32): i32 {
   const start = work();
   for (let count: u32 = 0; count < most && work() - start < effort; count++) {
-    if (nextMember() == 0) return EXHAUSTED;
-    const member = dequeue();
-    expansions++;
-    const status = isForward ? expandForwards(member) : expandBackwards(member, expansions);
+    if (paused == 0 && nextMember() == 0) return EXHAUSTED;
+    if (paused == 0) expansions++;
+    const member = paused != 0 ? changetype<Member>(paused) : dequeue();
+    const status = isForward ? expandForwards(member) : expandBackwards(member, expansions, start + 2 * effort);
+    paused = status == PAUSED ? changetype<usize>(member) : 0;
+    if (status == PAUSED) break;
     if (status == FULL) enqueue(member);
     if (status != MORE) return status;
     member.left = expanded;
     expanded = changetype<usize>(member);
   }
   return MORE;
-}
-
-/** The steps taken so far, modulo 2^32. */
-export function work(): u32 {
-  return visits + additions + steps;
 }
 
 export function expansionCount(): u32 {

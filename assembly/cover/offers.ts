@@ -1,6 +1,6 @@
 // Admits new members to the antichain and the queue.
-import { hasBelow, insert, NODE_BYTES } from "./antichain";
-import { exceedsBound } from "./bounds";
+import { hasBelow, insert, NODE_BYTES, visits } from "./antichain";
+import { additions, exceedsBound } from "./bounds";
 import { hasRoom, markingOf, Member, MEMBER_BYTES, take, TOKENS_BYTES, tokensAt } from "./layout";
 import { Arc, ARC_BYTES, firstArcOf, placeAt, Rule } from "./net";
 import { enqueue } from "./queue";
@@ -11,6 +11,8 @@ export const COVERED = 2;
 export const FULL = 3;
 /** A count passed 2^31 - 1, or one transfer has too many predecessors. */
 export const TOO_LARGE = 4;
+/** An expansion has used up its slice. The host never sees this. */
+export const PAUSED = 5;
 
 const MOST_TOKENS: u32 = 0x7fffffff;
 
@@ -19,7 +21,12 @@ let candidate: usize = 0;
 /** The member that ended the search as COVERED. */
 let covered: usize = 0;
 /** Counts what is done outside the antichain and the bounds, as a measure of work. */
-export let steps: u32 = 0;
+let steps: u32 = 0;
+
+/** The steps taken so far, modulo 2^32. */
+export function work(): u32 {
+  return visits + additions + steps;
+}
 
 export function placeCandidate(region: usize): void {
   candidate = region;

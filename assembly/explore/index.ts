@@ -10,6 +10,7 @@ export {
   findParent,
   overflowingState,
   placeSearch,
+  reachedCount,
   receive,
   skipWaiting,
 } from "./search";

@@ -22,6 +22,8 @@ const BLOCK: u32 = 128;
 const internedNumbers = memory.data(BATCH * 4, 4);
 
 export let expanded: u32 = 0;
+/** How many states there were when `expanded` last rose. */
+let reached: u32 = 1;
 let levelEnd: u32 = u32.MAX_VALUE;
 let edges: u64 = 0;
 let awake: usize = 0;
@@ -83,30 +85,35 @@ export function expandedCount(): u32 {
   return expanded;
 }
 
+export function reachedCount(): u32 {
+  return reached;
+}
+
 export function edgeCount(): u64 {
   return edges;
 }
 
 /**
  * Expands blocks until `allowance` states and successors have been handled, and writes the store's size after each to
- * `blockEnds`. A block that cannot be finished is started anew by the next call.
+ * `blockEnds`. It stops within a block once that has gone `overrun` past the allowance. After Full or Overflow, the
+ * next call does the last stretch again.
  */
-export function advance(allowance: i32, blockEnds: usize): Status {
+export function advance(allowance: i32, overrun: i32, blockEnds: usize): Status {
   let blockEnd = blockEnds;
   for (work = allowance; work > 0; blockEnd += 4) {
-    const status = expandBlock();
-    if (status != Status.More) return status;
+    const status = expandBlock(overrun);
+    if (status != Status.More || expanded % BLOCK != 0) return status;
     store<u32>(blockEnd, count);
   }
   return Status.More;
 }
 
-function expandBlock(): Status {
-  const end = expanded + BLOCK;
+function expandBlock(overrun: i32): Status {
+  let end = expanded - (expanded % BLOCK) + BLOCK;
   let state = expanded;
   let blockEdges: u64 = 0;
   batched = 0;
-  for (const stop = min(end, levelEnd); state < stop; state++) {
+  for (let stop = min(end, levelEnd); state < stop; state++) {
     if (state == count && !flush()) return Status.Full;
     if (state == count) break;
     const record = recordAt(state);
@@ -116,11 +123,13 @@ function expandBlock(): Status {
     if (found < 0) return Status.Full;
     if (found == 0) noteLost(state, masks);
     blockEdges += u64(found);
+    if (work < -overrun) stop = end = state + 1;
   }
   if (!flush()) return Status.Full;
   work -= BLOCK;
   edges += blockEdges;
   expanded = state;
+  reached = count;
   return state < end ? Status.Done : Status.More;
 }
 

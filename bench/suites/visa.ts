@@ -1,6 +1,7 @@
 // Table 1 of Wynn et al. (2009) for our rebuilding of the visa application.
 import { readFileSync } from "node:fs";
 import { check, type Report } from "soundly";
+import { Budget } from "../../src/base/budget.js";
 import type { NetModel } from "../../src/engines/nets/model.js";
 import type { ReductionMode } from "../../src/engines/nets/options.js";
 import { lowerWorkflow } from "../../src/languages/yawl/lower.js";
@@ -28,7 +29,7 @@ const suite: Suite = async function* () {
       yield {
         name: `${net.id}, --reduce ${reduce}`,
         seconds,
-        figures: `${sizesOf(net, reduce)}; ${verdictsOf(value)}`,
+        figures: `${await sizesOf(net, reduce)}; ${verdictsOf(value)}`,
         target: hasTarget ? { text: "under 3 s", met: seconds < 3 } : undefined,
       };
     }
@@ -40,8 +41,9 @@ function verdictsOf({ results }: Report): string {
   return [...new Set(results.map(({ verdict }) => verdict))].join(", ");
 }
 
-function sizesOf(net: YawlNet, mode: ReductionMode): string {
-  const { model, rules } = reduceBy(mode, net, lowerWorkflow(net));
+async function sizesOf(net: YawlNet, mode: ReductionMode): Promise<string> {
+  const budget = new Budget({}, () => Promise.resolve());
+  const { model, rules } = await budget.complete(reduceBy(mode, net, lowerWorkflow(net)));
   const removed = rules.reduce((sum, rule) => sum + rule.removed, 0);
   const inYawl = `${net.conditions.length + net.tasks.length - removed} YAWL elements, `;
   return `${mode === "none" || mode === "yawl" ? inYawl : ""}${resetElements(model)} reset-net elements`;

@@ -4,6 +4,9 @@ import { type CommonOptions, DEFAULT_MEMORY_MEGABYTES, DEFAULT_TIMEOUT_SECONDS, 
 const MEGABYTE = 2 ** 20;
 const MILLISECONDS_BETWEEN_PAUSES = 40;
 
+/** Work that is long on a large model. It yields wherever it can be interrupted. */
+export type Passes<Value = void> = Generator<void, Value>;
+
 /** The time and memory that one task may use, and its line to the caller for progress and cancellation. */
 export class Budget {
   readonly seconds: number;
@@ -55,6 +58,15 @@ export class Budget {
       this.lastPause = performance.now();
     }
     this.check();
+  }
+
+  /** Runs the passes, with a pause before each. After a limit, another call goes on where this one stopped. */
+  async complete<Value>(passes: Passes<Value>): Promise<Value> {
+    for (;;) {
+      await this.pause();
+      const pass = passes.next();
+      if (pass.done) return pass.value;
+    }
   }
 
   /** Accounts for memory about to be used, or throws LimitReached. */

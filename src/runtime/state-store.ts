@@ -1,4 +1,4 @@
-import type { Budget } from "../base/budget.js";
+import type { Budget, Passes } from "../base/budget.js";
 import type { Workspace } from "./workspace.js";
 
 /** What a kernel re-exports from assembly/shared/store.ts. */
@@ -27,7 +27,7 @@ const HIGHEST_LOAD = 0.9;
 const FIRST_TABLE_BITS = 10;
 /** A table below this size grows fourfold, since its memory matters less than the time to fill it anew. */
 const SMALL_TABLE_BITS = 22;
-const RECORDS_INDEXED_AT_ONCE = 1 << 18;
+const BYTES_INDEXED_AT_ONCE = 1 << 22;
 
 /**
  * The host's side of the state store: one region of records followed by their table. Allocate it last. It then grows in
@@ -60,6 +60,11 @@ export class StateStore {
 
   /** Makes room for more records, or throws LimitReached. `records` may change. */
   grow(budget: Budget): void {
+    for (const passes = this.growing(); !passes.next().done;) budget.check();
+  }
+
+  /** The same in passes. The store is of no use until the last is done. */
+  *growing(): Passes {
     const { count } = this;
     const room = this.regionBytes + this.workspace.bytesLeft - PADDING - TABLE_ALIGNMENT;
     const fitting = (bits: number, load: number): number =>
@@ -73,9 +78,10 @@ export class StateStore {
     // With no choice that gains anything, asking for the usual size raises the right error.
     if (capacity <= this.capacity) this.place(larger, 2 ** larger * USUAL_LOAD, count);
     else this.place(bits, capacity, count);
-    for (let first = 0; first < count; first += RECORDS_INDEXED_AT_ONCE) {
-      budget.check();
-      this.kernel.indexRecords(first, Math.min(count, first + RECORDS_INDEXED_AT_ONCE));
+    const atOnce = Math.ceil(BYTES_INDEXED_AT_ONCE / this.recordBytes);
+    for (let first = 0; first < count; first += atOnce) {
+      yield;
+      this.kernel.indexRecords(first, Math.min(count, first + atOnce));
     }
   }
 

@@ -8,11 +8,12 @@ import { guardOrJoins } from "../../src/engines/nets/or-joins.js";
 import { Portfolio } from "../../src/engines/nets/portfolio.js";
 import { exclusiveSets } from "../../src/engines/nets/structure/exclusive.js";
 import { censusOf, goalHolds, leadingTo, reachabilityGraph, replay, valueIn } from "../support/net-oracle.js";
+import { atOnce } from "../support/passes.js";
 import { testContext } from "../support/product.js";
 import { netFrom, randomConditions, randomNets } from "../support/random-nets.js";
 
 const census = async (net, options) => (await measure(net, "explicit", [], testContext(options))).found;
-const packingOf = (net) => new Packing(net, exclusiveSets(net));
+const packingOf = (net) => atOnce(Packing.of(net, atOnce(exclusiveSets(net))));
 
 // A small net ends in the quick layout, so this drives the layout of long searches itself.
 async function packedCensus(unguarded, graph) {
@@ -20,16 +21,21 @@ async function packedCensus(unguarded, graph) {
   const net = await guardOrJoins(unguarded, context);
   const packing = packingOf(net);
   for (;;) {
-    const explorer = await Explorer.start(net, packing.layout, { counting: true }, context);
+    const explorer = await Explorer.start(net, atOnce(packing.currentLayout()), { counting: true }, context);
     let status = "more";
-    while (status === "more") status = explorer.advance();
+    while (status === "more" || status === "full") {
+      if (status === "full") explorer.store.grow(context.budget);
+      status = explorer.advance();
+    }
     const found = explorer.census();
     const markings = Array.from({ length: explorer.states }, (_, state) => explorer.markingAt(state));
     explorer.close();
     if (status === "done") return { ...found, markings };
-    packing.widen(
-      graph.map(({ marking }) => marking),
-      false,
+    atOnce(
+      packing.widen(
+        graph.map(({ marking }) => marking),
+        false,
+      ),
     );
   }
 }
@@ -107,7 +113,7 @@ test("places that invariants determine are left out when that saves a word", asy
       cells.flatMap((n) => [`on${n}: a${n} -> b${n}`, `off${n}: b${n} -> a${n}`]),
       Object.fromEntries(cells.map((n) => [`a${n}`, n === 0 ? 1000 : tokens])),
     );
-  const { layout } = packingOf(rings(600));
+  const layout = atOnce(packingOf(rings(600)).currentLayout());
   expect([layout.words, layout.leftOut.length]).toEqual([1, 6]);
 });
 
@@ -117,7 +123,7 @@ test("a net with left-out places is counted exactly", async () => {
     cells.map((n) => `t${n}: full${n} free${n + 1} -> free${n} full${n + 1}`),
     { full0: 3, ...Object.fromEntries(cells.map((n) => [`free${n + 1}`, 4])) },
   );
-  expect(packingOf(chain).layout.leftOut.length).toBeGreaterThan(0);
+  expect(atOnce(packingOf(chain).currentLayout()).leftOut.length).toBeGreaterThan(0);
   const graph = reachabilityGraph(chain);
   expect(await packedCensus(chain, graph)).toMatchObject(censusOf(graph));
 });

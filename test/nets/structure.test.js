@@ -9,6 +9,7 @@ import { boundsFrom, placeInvariants } from "../../src/engines/nets/structure/in
 import { goalHolds, reachabilityGraph } from "../support/net-oracle.js";
 import { testContext } from "../support/product.js";
 import { netFrom, randomNets } from "../support/random-nets.js";
+import { atOnce } from "../support/passes.js";
 
 const forkAndJoin = netFrom(["fork: i -> a b", "left: a -> c", "right: b -> d", "join: c d -> o"]);
 const sum = (terms) => terms.reduce((total, term) => total + term, 0);
@@ -18,7 +19,7 @@ test("invariants, bounds and exclusive sets hold in every reachable marking", ()
     const markings = reachabilityGraph(net, 300)?.map(({ marking }) => marking) ?? [];
     const invariants = placeInvariants(net);
     const bounds = boundsFrom(invariants, net.places.length);
-    const sets = exclusiveSets(net);
+    const sets = atOnce(exclusiveSets(net));
     return markings.every(
       (marking) =>
         invariants.every(
@@ -38,7 +39,7 @@ test("each invariant has a place of its own", () => {
 });
 
 test("each branch of a fork is an exclusive set", () => {
-  const names = exclusiveSets(forkAndJoin).map((set) =>
+  const names = atOnce(exclusiveSets(forkAndJoin)).map((set) =>
     set
       .map((place) => forkAndJoin.places[place].id)
       .sort()

@@ -6,6 +6,7 @@ import { lowerWorkflow } from "../../src/languages/yawl/lower.js";
 import { reduceBy } from "../../src/languages/yawl/reduce.js";
 import { judge, replays } from "./judge.js";
 import { workflowOf, workflows } from "./random-workflows.js";
+import { atOnce } from "../support/passes.js";
 
 export const RULE_NAMES = [...yawlRules(), ...resetRules()].map(({ name }) => name);
 
@@ -30,7 +31,7 @@ export function experiment(count, seed) {
       judged++;
       tally.sound += original.sound;
       tally.unsafe += !original.safe;
-      const reductions = ["yawl", "reset", "both"].map((mode) => reduceBy(mode, workflow, model));
+      const reductions = ["yawl", "reset", "both"].map((mode) => atOnce(reduceBy(mode, workflow, model)));
       if (!reductions.every((each) => each.model === model || agrees(original, judge(each.model))))
         tally.changed.push(sketch);
       for (const name of new Set(reductions.flatMap(({ rules }) => rules.map(({ rule }) => rule)))) {

@@ -12,6 +12,7 @@ import { agrees, checkedWrongly, experiment, RULE_NAMES } from "./experiment.js"
 import { judge } from "./judge.js";
 import { workflowOf, workflows } from "./random-workflows.js";
 import { sketch } from "./sketch.js";
+import { atOnce } from "../support/passes.js";
 
 const only = (rules, names) => rules.filter(({ name }) => names.includes(name));
 
@@ -29,11 +30,11 @@ function atomic(tasks, final = true) {
 function reducedBy(names, tasks) {
   if (only(resetRules(), names).length > 0) {
     const model = atomic(tasks);
-    return { original: model, ...reduceNet(model, only(resetRules(), names)) };
+    return { original: model, ...atOnce(reduceNet(model, only(resetRules(), names))) };
   }
   const workflow = workflowOf(tasks);
   const model = lowerWorkflow(workflow);
-  return { original: model, ...reduceWorkflow(workflow, model, () => only(yawlRules(), names)) };
+  return { original: model, ...atOnce(reduceWorkflow(workflow, model, () => only(yawlRules(), names))) };
 }
 
 const SERIES = ["A: i -> a,k", "B: a -> b", "K: k -> l,m", "J: b,l,m -> o"];
@@ -151,7 +152,7 @@ describe("the rules together", () => {
         index % 4 === traced ? { ...step, outputs: [...step.outputs, `s${index}`] } : step;
       const model = atomic(tasks.map(leaveTrace), false);
       const before = model.completion && judge(model);
-      return !before || agrees(before, judge(reduceNet(model).model));
+      return !before || agrees(before, judge(atOnce(reduceNet(model)).model));
     };
     fc.assert(fc.property(workflows, fc.nat(3), keepsVerdicts), { seed: 4, numRuns: 400, endOnFailure: true });
   });
@@ -165,12 +166,14 @@ describe("the rules together", () => {
       `J${k}: or e${k},f${k} -> ${k === 19 ? "o" : `x${k + 1}`}`,
     ]);
     const workflow = workflowOf(sketch(...rounds.flat()));
-    expect(blocksOf(reduceBy("both", workflow, lowerWorkflow(workflow)).model.net).awaited.size).toBe(20);
+    expect(atOnce(blocksOf(atOnce(reduceBy("both", workflow, lowerWorkflow(workflow))).model.net)).awaited.size).toBe(
+      20,
+    );
   });
 
   test("a structured workflow becomes one task", () => {
     const workflow = workflowOf(structuredWorkflow(1500));
-    const { net } = reduceBy("both", workflow, lowerWorkflow(workflow)).model;
+    const { net } = atOnce(reduceBy("both", workflow, lowerWorkflow(workflow))).model;
     expect([net.places.length, net.transitions.length]).toEqual([2, 1]);
   });
 
@@ -184,6 +187,6 @@ describe("the rules together", () => {
   ])("a net with %s is left as it is", (_, change) => {
     const model = atomic(sketch(...SERIES));
     change(model.net);
-    expect(reduceNet(model)).toEqual({ model, rules: [] });
+    expect(atOnce(reduceNet(model))).toEqual({ model, rules: [] });
   });
 });

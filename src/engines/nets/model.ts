@@ -1,3 +1,4 @@
+import type { Passes } from "../../base/budget.js";
 import type { Expression } from "../../base/expression.js";
 import type { Finding, Result } from "../../base/report.js";
 import type { Goal } from "./inquiry.js";
@@ -31,7 +32,7 @@ export interface NetModel {
   /** Has the last word on each Result. Where the net only approximates the model, it withdraws what that does not prove. */
   qualify?(result: Result): Result;
   /** A smaller model that is sound exactly if this one is. */
-  reduce?(mode: ReductionMode): Promise<Reduction>;
+  reduce?(mode: ReductionMode): Promise<Passes<Reduction>>;
 }
 
 export interface Completion {

@@ -23,11 +23,12 @@ export async function guardOrJoins(net: Net, context: Context): Promise<Net> {
 }
 
 /** Whether `guardOrJoins` may take long. */
-export async function areGuardsDear(net: Net): Promise<boolean> {
+export async function areGuardsDear(net: Net, { budget }: Context): Promise<boolean> {
   if (guarded.has(net) || net.transitions.length <= MOST_CHEAP_TRANSITIONS) return false;
   const { length } = waitingJoinsOf(net);
   if (length <= MOST_CHEAP_JOINS) return false;
-  return length - (await import("./coverability/blocks.js")).blocksOf(net).awaited.size > MOST_CHEAP_JOINS;
+  const { blocksOf } = await import("./coverability/blocks.js");
+  return length - (await budget.complete(blocksOf(net))).awaited.size > MOST_CHEAP_JOINS;
 }
 
 function waitingJoinsOf({ transitions }: Net): number[] {
@@ -47,7 +48,7 @@ async function withGuards(net: Net, joins: number[], context: Context): Promise<
   };
 
   const { blocksOf } = await import("./coverability/blocks.js");
-  const { awaited, redundant } = blocksOf(net);
+  const { awaited, redundant } = await context.budget.complete(blocksOf(net));
   for (const [join, places] of awaited) {
     const inputs = net.transitions[join].orJoin!;
     addGuard(
@@ -60,9 +61,11 @@ async function withGuards(net: Net, joins: number[], context: Context): Promise<
   if (unstructured.length === 0) return { ...net, transitions };
   const { CoverSearch } = await import("./coverability/search.js");
   const { LookAhead } = await import("./coverability/look-ahead.js");
+  const { relaxationOf } = await import("./coverability/relaxation.js");
   const search = await CoverSearch.open(context);
   try {
-    const lookAhead = new LookAhead(net, redundant, search, context);
+    const relaxation = await context.budget.complete(relaxationOf(net));
+    const lookAhead = new LookAhead(net, relaxation, redundant, search, context);
     for (const join of unstructured) {
       const proceeds: Expression[] = [];
       for (const input of net.transitions[join].orJoin!) proceeds.push(not(await lookAhead.waitsFor(join, input)));

@@ -91,7 +91,8 @@ export class Portfolio implements Inquiry {
 
   private async prepare(): Promise<unknown> {
     this.context.budget.check();
-    if (this.scouting.isRunning && (this.areGuardsDear ??= await areGuardsDear(this.net))) return this.scouting.take();
+    if (this.scouting.isRunning && (this.areGuardsDear ??= await areGuardsDear(this.net, this.context)))
+      return this.scouting.take();
     this.net = await guardOrJoins(this.net, this.context);
     this.lacksGuards = false;
     return this.turns.take();

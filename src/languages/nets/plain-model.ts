@@ -24,10 +24,10 @@ export function plainModel(net: Net, finals: Marking[] = [], tasks = transitions
   if (!completion || hasSeveralFinals) return model;
   return {
     ...model,
-    reduce: async (mode) =>
-      mode === "reset" || mode === "both"
-        ? (await import("../../engines/nets/reduction/reduce-net.js")).reduceNet(model)
-        : { model, rules: [] },
+    reduce: async (mode) => {
+      const { reduceNet } = await import("../../engines/nets/reduction/reduce-net.js");
+      return reduceNet(model, mode === "reset" || mode === "both" ? undefined : []);
+    },
   };
 }
 

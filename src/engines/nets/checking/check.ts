@@ -82,14 +82,15 @@ class Case {
     const question = this.questions.find((each) => each.property === property);
     if (!question) return;
     if (question.boundOf) return void this.bounds.set(question, await this.findBound(property, question.boundOf));
-    if ((await this.reduced.decide(question))?.verdict === "holds") this.checker?.drop(question);
+    await this.reduced.work(question);
+    if ((await this.reduced.resultOf(question))?.verdict === "holds") this.checker?.drop(question);
     else await this.openChecker().work(question);
   }
 
   async resultsFor(property: string): Promise<Result[]> {
     const question = this.questions.find((each) => each.property === property);
     if (!question) return [];
-    const reduced = await this.reduced.decide(question);
+    const reduced = await this.reduced.resultOf(question);
     const own =
       this.bounds.get(question) ?? (reduced?.verdict === "holds" ? reduced : await this.checker!.resultOf(question));
     const fallsBack = own.verdict === "unknown" && reduced;

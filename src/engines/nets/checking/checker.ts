@@ -1,3 +1,4 @@
+import type { Passes } from "../../../base/budget.js";
 import { InputError, LimitReached, resultOfFailure } from "../../../base/errors.js";
 import type { Effort, Finding, Result, Verdict } from "../../../base/report.js";
 import type { Context } from "../../../runtime/platform.js";
@@ -29,7 +30,8 @@ export class Checker {
   private readonly claims = new Map<Question, Claim[]>();
   private readonly failures = new Map<Question, InputError | LimitReached>();
   private readonly pending: Set<Question>;
-  private readonly pumpingDooms: boolean;
+  private readonly claiming: Passes;
+  private pumpingDooms = false;
   private portfolio?: Portfolio;
   private findings?: Findings;
 
@@ -39,18 +41,8 @@ export class Checker {
     private readonly strategy: Strategy,
     private readonly context: Context,
   ) {
-    const named = new Claims(model);
-    for (const question of questions) {
-      try {
-        const { property, formula } = question;
-        this.claims.set(question, formula ? [{ kind: "formula", duties: [formula] }] : named.of(property));
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        this.failures.set(question, error);
-      }
-    }
-    this.pending = new Set(this.claims.keys());
-    this.pumpingDooms = model.completion !== undefined && pumpingDooms(model.net, model.completion);
+    this.pending = new Set(questions);
+    this.claiming = this.makeClaims(questions);
   }
 
   get effort(): Effort[] {
@@ -59,9 +51,9 @@ export class Checker {
 
   /** Works on a question until it is settled or a limit is reached. Other questions may gain on the way. */
   async work(question: Question): Promise<void> {
-    const claims = this.claims.get(question);
-    if (!claims) return;
     try {
+      await this.context.budget.complete(this.claiming);
+      if (!this.claims.has(question)) return;
       const portfolio = (this.portfolio ??= new Portfolio(
         this.model.net,
         goalsOf([...this.claims.values()].flat()),
@@ -74,7 +66,7 @@ export class Checker {
       });
     } catch (error) {
       if (!(error instanceof LimitReached)) throw error;
-      this.failures.set(question, error);
+      if (!(this.failures.get(question) instanceof InputError)) this.failures.set(question, error);
     } finally {
       this.pending.delete(question);
     }
@@ -116,6 +108,22 @@ export class Checker {
 
   async close(): Promise<void> {
     await this.portfolio?.close();
+  }
+
+  private *makeClaims(questions: Question[]): Passes {
+    const { model } = this;
+    const named = new Claims(model);
+    for (const question of questions) {
+      try {
+        const { property, formula } = question;
+        this.claims.set(question, formula ? [{ kind: "formula", duties: [formula] }] : yield* named.of(property));
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        this.failures.set(question, error);
+        this.pending.delete(question);
+      }
+    }
+    this.pumpingDooms = model.completion !== undefined && pumpingDooms(model.net, model.completion);
   }
 
   private async openFindings(): Promise<Findings> {

@@ -1,4 +1,5 @@
 // The properties of a model, as claims about goals.
+import type { Passes } from "../../../base/budget.js";
 import { InputError } from "../../../base/errors.js";
 import { allOf, anyOf, type Expression, not } from "../../../base/expression.js";
 import { atLeast, DEADLOCK, enabled } from "../conditions.js";
@@ -28,11 +29,10 @@ const never = (target: Expression): Duty => ({ goal: reach(target), expected: fa
 const starts = (task: Task): Expression => anyOf(task.starts.map(enabled));
 
 const commonDuties = {
-  "option-to-complete"(claims: Claims): Duty[] {
-    const doom = doomOf(claims.model.net, claims.completion);
-    const doomed = doom ? [{ ...never(doom), shortcut: true }] : [];
-    return [claims.stuckMidway, { goal: recur(claims.completion.complete), expected: true }, ...doomed];
-  },
+  "option-to-complete": (claims: Claims): Duty[] => [
+    claims.stuckMidway,
+    { goal: recur(claims.completion.complete), expected: true },
+  ],
   "proper-completion": (claims: Claims): Duty[] => [never(claims.completion.improper)],
   "can-end": (claims: Claims): Duty[] => [{ goal: reach(claims.completion.ended), expected: true }],
   "no-deadlock"(claims: Claims): Duty[] {
@@ -80,18 +80,21 @@ export class Claims {
   }
 
   /** The claims of a named property. */
-  of(name: string): Claim[] {
+  *of(name: string): Passes<Claim[]> {
     const isOwn = Object.hasOwn(this.model.properties ?? {}, name);
-    return (isOwn ? [name] : (COMPOSITES[name] ?? [name])).map((part) => {
-      if (!this.made.has(part)) this.made.set(part, this.make(part));
-      return this.made.get(part)!;
-    });
+    const parts = isOwn ? [name] : (COMPOSITES[name] ?? [name]);
+    for (const part of parts) if (!this.made.has(part)) this.made.set(part, yield* this.make(part));
+    return parts.map((part) => this.made.get(part)!);
   }
 
-  private make(name: string): Claim {
+  private *make(name: string): Passes<Claim> {
+    yield;
     const own = this.model.properties?.[name];
     if (own) return { kind: "notation", duties: own.obligations(), reportsAll: own.reportsAll };
     const kind = name as CommonClaim;
-    return { kind, duties: commonDuties[kind](this), reportsAll: kind === "no-dead-tasks" };
+    const duties = commonDuties[kind](this);
+    const doom = kind === "option-to-complete" && (yield* doomOf(this.model.net, this.completion));
+    if (doom) duties.push({ ...never(doom), shortcut: true });
+    return { kind, duties, reportsAll: kind === "no-dead-tasks" };
   }
 }

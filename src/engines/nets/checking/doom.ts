@@ -1,4 +1,5 @@
 // What the structure of a net tells about never completing, without a search of its states.
+import type { Passes } from "../../../base/budget.js";
 import { anyOf, type Expression } from "../../../base/expression.js";
 import { atLeast, marked } from "../conditions.js";
 import type { Completion } from "../model.js";
@@ -27,14 +28,18 @@ export function pumpingDooms(net: Net, completion: Completion): boolean {
 }
 
 /** A condition under which the net can no longer complete, if there is an evident one. */
-export function doomOf(net: Net, completion: Completion): Expression | undefined {
+export function* doomOf(net: Net, completion: Completion): Passes<Expression | undefined> {
+  yield;
   const limits = conjunctionOf(completion.complete).ranges.filter(({ high }) => high < Infinity);
   const mustBeEmpty = new Set(limits.flatMap(({ place, high }) => (high === 0 ? [place] : [])));
   const canFall = new Set(
     net.transitions.flatMap((transition) => [...inputsOf(transition), ...(transition.reset ?? [])]),
   );
+  yield;
+  const trap = largestTrap(net, mustBeEmpty);
+  yield;
   const reasons = [
-    ...Array.from(largestTrap(net, mustBeEmpty), marked),
+    ...Array.from(trap, marked),
     ...limits.flatMap(({ place, high }) => (high > 0 && !canFall.has(place) ? [atLeast(place, high + 1)] : [])),
   ];
   if (surplusStays(net, completion)) reasons.push(completion.improper);

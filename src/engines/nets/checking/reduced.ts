@@ -1,10 +1,11 @@
+import type { Passes } from "../../../base/budget.js";
 import { InputError, LimitReached } from "../../../base/errors.js";
 import type { Table } from "../../../base/figure.js";
 import type { Effort, Finding, Result } from "../../../base/report.js";
 import { listed, quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import { enabled, holdsIn } from "../conditions.js";
-import type { Fault, NetModel } from "../model.js";
+import type { Fault, NetModel, Reduction } from "../model.js";
 import { featuresOf } from "../net.js";
 import type { NetOptions } from "../options.js";
 import type { Strategy } from "../portfolio.js";
@@ -20,9 +21,9 @@ const INHERITED = new Set([...KEPT_EXACTLY, "weakly-sound", "proper-completion",
 export class ReducedCheck {
   readonly figures: Table[] = [];
   private readonly questions: Question[];
-  private readonly decided = new Map<Question, Result | undefined>();
+  private readonly decided = new Map<Question, Result>();
   private readonly reducing: Effort[] = [];
-  private opening?: Promise<void>;
+  private opening?: Passes;
   private checker?: Checker;
   private isTrivial = false;
 
@@ -48,10 +49,23 @@ export class ReducedCheck {
     return this.decided.get(question)?.verdict === "holds";
   }
 
-  /** The Result for the original model, if the reduced one proves it. */
-  async decide(question: Question): Promise<Result | undefined> {
-    if (!this.decided.has(question)) this.decided.set(question, await this.attempt(question));
-    return this.decided.get(question);
+  /** A reduction that the time limit cuts short goes on with the next question. */
+  async work(question: Question): Promise<void> {
+    if (!this.questions.includes(question)) return;
+    try {
+      this.opening ??= this.open(await this.model.reduce!(this.options.reduce ?? "both"));
+      await this.context.budget.complete(this.opening);
+      await this.checker?.work(question);
+    } catch (error) {
+      if (!(error instanceof InputError || error instanceof LimitReached)) throw error;
+    }
+  }
+
+  /** The Result for the original model, if the reduced one has proved it. */
+  async resultOf(question: Question): Promise<Result | undefined> {
+    const result = this.decided.get(question) ?? (await this.carriedOver(question));
+    if (result) this.decided.set(question, result);
+    return result;
   }
 
   /** For want of a search of the original: the dead tasks that stand for those of the reduced model. */
@@ -63,16 +77,9 @@ export class ReducedCheck {
     await this.checker?.close();
   }
 
-  private async attempt(question: Question): Promise<Result | undefined> {
+  private async carriedOver(question: Question): Promise<Result | undefined> {
     if (!this.questions.includes(question)) return undefined;
     const { property } = question;
-    try {
-      await (this.opening ??= this.open());
-      await this.checker?.work(question);
-    } catch (error) {
-      if (error instanceof InputError || error instanceof LimitReached) return undefined;
-      throw error;
-    }
     if (this.isTrivial) return { property, scope: this.model.scope, verdict: "holds", method: "reduction" };
     const { verdict, method } = (await this.checker?.resultOf(question, false)) ?? {};
     const carriesOver = verdict === "holds" || (verdict === "violated" && KEPT_EXACTLY.has(property));
@@ -81,10 +88,10 @@ export class ReducedCheck {
       : undefined;
   }
 
-  private async open(): Promise<void> {
+  private *open(passes: Passes<Reduction>): Passes {
     const { model, options, context } = this;
     const started = performance.now();
-    const reduction = await model.reduce!(options.reduce ?? "both");
+    const reduction = yield* passes;
     const rows = reduction.rules
       .filter(({ fired }) => fired > 0)
       .map(({ rule, fired, removed }) => [rule, fired, removed]);

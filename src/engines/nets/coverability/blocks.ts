@@ -4,6 +4,7 @@
 // nothing else enters or leaves; those of an OR-join must also be tidy. A block passes on at most the token that entered,
 // and is empty afterwards, so it merges with its surroundings into one larger thread. So does a race: a fork whose
 // threads each end in a step that empties all the others.
+import type { Passes } from "../../../base/budget.js";
 import { inputsOf, type Net, outputsOf, type Transition } from "../net.js";
 import { type PlaceGraph, placeGraph } from "./place-graph.js";
 
@@ -40,20 +41,21 @@ interface OrJoin {
 
 const known = new WeakMap<Net, Blocks>();
 
-export function blocksOf(net: Net): Blocks {
-  if (!known.has(net)) known.set(net, findBlocks(net));
+export function* blocksOf(net: Net): Passes<Blocks> {
+  if (!known.has(net)) known.set(net, yield* findBlocks(net));
   return known.get(net)!;
 }
 
-function findBlocks(net: Net): Blocks {
-  const graph = placeGraph(net);
+function* findBlocks(net: Net): Passes<Blocks> {
+  const graph = yield* placeGraph(net);
+  yield;
   const threads = new Threads(net, graph);
   const plain = [...net.transitions.keys()].filter((index) => isPlain(net.transitions[index]));
   // A step that resets may end a race, which cannot be told once that step has joined two threads.
-  const rest = leftBy(plain, (index) =>
+  const rest = yield* leftBy(plain, (index) =>
     net.transitions[index].reset?.length ? threads.absorbRace(index) : threads.absorb(index),
   );
-  leftBy(rest, (index) => threads.absorb(index));
+  yield* leftBy(rest, (index) => threads.absorb(index));
   const awaited = new Map<number, number[][]>();
   for (const { entries, tokens, obstructed, orJoins } of new Set(threads.of)) {
     if (entries.size > 0 || tokens > 1) continue;
@@ -73,8 +75,9 @@ function findBlocks(net: Net): Blocks {
 }
 
 // Inner blocks must go first. Turning the order round each time finds them soon, whichever way the file lists them.
-function leftBy(transitions: number[], absorb: (transition: number) => boolean): number[] {
+function* leftBy(transitions: number[], absorb: (transition: number) => boolean): Passes<number[]> {
   for (let before = Infinity; transitions.length < before; transitions.reverse()) {
+    yield;
     before = transitions.length;
     transitions = transitions.filter((transition) => !absorb(transition));
   }

@@ -1,11 +1,13 @@
 // Answers goals by forward searches that count each place only up to a cap, which rises from round to round. They suit
 // nets whose unbounded places hardly matter, such as any number of clients around a small server.
+import type { Budget } from "../../../base/budget.js";
 import type { Goal, Method, Slices } from "../inquiry.js";
 import type { Net } from "../net.js";
 import { Goals } from "./goals.js";
 import { Pace } from "./pace.js";
 import { ALL_FEATURES, relaxationOf } from "./relaxation.js";
-import { CoverSearch, type Derivation, SLICE_EFFORT } from "./search.js";
+import type { Rule } from "./rules.js";
+import { type Bound, CoverSearch, type Derivation, SLICE_EFFORT } from "./search.js";
 import type { Demand } from "./upward.js";
 
 const METHOD = "forward coverability";
@@ -19,12 +21,14 @@ export const forwardCoverability: Method = {
   async *search(inquiry, context, keep) {
     const { net } = inquiry;
     if (net.places.length > MOST_PLACES) return;
-    const limits = limitsOf(net);
+    const { budget } = context;
+    const { rules, bounds } = await budget.complete(relaxationOf(net));
+    const limits = limitsOf(net, bounds);
     // A net that is known to be bounded is better left to the exact searches.
     if (limits.every(Number.isFinite)) return;
     const search = await CoverSearch.open(context);
     keep(search);
-    const prover = new ForwardProver(new Goals(inquiry), search);
+    const prover = new ForwardProver(await budget.complete(Goals.of(inquiry)), rules, search, budget);
     let waiting = [...prover.goals.targets.keys()];
     for (let cap = 0; cap <= HIGHEST_CAP && waiting.length > 0; cap += Math.ceil((cap + 1) / 2)) {
       const caps = limits.map((limit) => Math.min(limit, limit <= 1 ? 1 : cap));
@@ -37,9 +41,9 @@ export const forwardCoverability: Method = {
 };
 
 // By place, the most tokens that the bounds allow.
-function limitsOf(net: Net): number[] {
+function limitsOf(net: Net, bounds: Bound[]): number[] {
   const limits = net.places.map(() => Infinity);
-  for (const { weights, limit } of relaxationOf(net).bounds) {
+  for (const { weights, limit } of bounds) {
     for (const [place, weight] of weights) limits[place] = Math.min(limits[place], Math.floor(limit / weight));
   }
   return limits;
@@ -51,7 +55,9 @@ class ForwardProver {
 
   constructor(
     readonly goals: Goals,
+    private readonly rules: Rule[],
     private readonly search: CoverSearch,
+    private readonly budget: Budget,
   ) {
     this.net = goals.inquiry.net;
     this.pace = new Pace(search, "searching forwards", goals.inquiry);
@@ -81,13 +87,13 @@ class ForwardProver {
 
   // A search that is given up, because its goal is no longer open, gives the result that proves nothing.
   private async *covers(goal: Goal, caps: number[], widens: boolean): Slices<boolean> {
-    const { net, search, goals } = this;
-    const { rules } = relaxationOf(net);
+    const { net, rules, search, goals } = this;
     const targets = goals.targets.get(goal)!;
     if (targets.length === 0) return false;
     // A proof comes soonest if the fullest markings go first, and a run is shortest if the oldest do.
     const costs = caps.map(() => Number(widens));
-    search.load({ rules, bounds: [], initial: caps.map(() => 0), costs, forwards: { caps, widens, targets } });
+    const forwards = { caps, widens, targets };
+    await this.budget.complete(search.load({ rules, bounds: [], initial: caps.map(() => 0), costs, forwards }));
     yield* this.pace.spend([Math.min(SLICE_EFFORT, EFFORT_OF_LOADING_A_RULE * (rules.length + caps.length))]);
     let status = search.addStart(lackingAtStart(net, caps, widens));
     while (status === "more" && goals.inquiry.isOpen(goal)) {

@@ -2,9 +2,10 @@
 //
 // What cannot be covered in a net's monotone reading cannot be reached in the net. What can be covered counts only once
 // the net itself has followed the run. For a monotone net and an upward-closed target one of the two always happens.
-import type { Expression } from "../../../base/expression.js";
+import type { Passes } from "../../../base/budget.js";
 import { enabledTransition, enablingOf, holdsIn } from "../conditions.js";
 import type { Goal, Inquiry } from "../inquiry.js";
+import type { Atoms } from "../linear-form.js";
 import { byPlace, type Firing, type Marking, type Net, outputsOf, type Run } from "../net.js";
 import { fire } from "../replay.js";
 import type { Derivation } from "./search.js";
@@ -15,22 +16,25 @@ const MOST_TARGETS = 200_000;
 const EFFORT_OF_A_STEP = 1000;
 
 export class Goals {
-  readonly targets = new Map<Goal, Demand[]>();
   /** By place, the targets that want tokens there. */
   private readonly watchers: { goal: Goal; target: Demand }[][];
 
-  constructor(readonly inquiry: Inquiry) {
+  static *of(inquiry: Inquiry): Passes<Goals> {
+    const targets = new Map<Goal, Demand[]>();
     for (const goal of inquiry.goals.filter((each) => inquiry.isOpen(each))) {
-      this.targets.set(goal, leastMarkings(goal.target, MOST_TARGETS, this.atoms));
+      targets.set(goal, leastMarkings(goal.target, MOST_TARGETS, atomsOf(inquiry.net)));
+      yield;
     }
-    const watchers = [...this.targets].flatMap(([goal, targets]) => targets.map((target) => ({ goal, target })));
-    this.watchers = byPlace(inquiry.net.places.length, watchers, ({ target }) => target.keys());
+    return new Goals(inquiry, targets);
   }
 
-  readonly atoms = (atom: Expression): Expression | undefined => {
-    const transition = enabledTransition(atom);
-    return transition === undefined ? undefined : enablingOf(this.inquiry.net.transitions[transition]);
-  };
+  private constructor(
+    readonly inquiry: Inquiry,
+    readonly targets: Map<Goal, Demand[]>,
+  ) {
+    const watchers = [...targets].flatMap(([goal, least]) => least.map((target) => ({ goal, target })));
+    this.watchers = byPlace(inquiry.net.places.length, watchers, ({ target }) => target.keys());
+  }
 
   /** A target that cannot be reached at all cannot be reached from the start, which refutes a `recur` goal too. */
   refute(goal: Goal, method: string): void {
@@ -66,6 +70,13 @@ export class Goals {
     }
     check(goal);
   }
+}
+
+export function atomsOf({ transitions }: Net): Atoms {
+  return (atom) => {
+    const transition = enabledTransition(atom);
+    return transition === undefined ? undefined : enablingOf(transitions[transition]);
+  };
 }
 
 // An OR-split starts only the branches that are wanted, since an OR-join would wait for the others.

@@ -6,7 +6,7 @@ import { quoted } from "../../../base/wording.js";
 import type { Context } from "../../../runtime/platform.js";
 import { atLeast, empty, marked } from "../conditions.js";
 import { byPlace, type Net } from "../net.js";
-import { relaxationOf } from "./relaxation.js";
+import type { Relaxation } from "./relaxation.js";
 import { gainsOf, type Rule } from "./rules.js";
 import type { CoverSearch, Bound } from "./search.js";
 import type { Demand } from "./upward.js";
@@ -26,11 +26,11 @@ export class LookAhead {
 
   constructor(
     private readonly net: Net,
+    { rules, bounds }: Relaxation,
     redundant: Set<number>,
     private readonly search: CoverSearch,
     private readonly context: Context,
   ) {
-    const { rules, bounds } = relaxationOf(net);
     const essential = rules.map((rule) => ({
       ...rule,
       consume: rule.consume.filter(({ place }) => !redundant.has(place)),
@@ -55,7 +55,7 @@ export class LookAhead {
     const rules = losable.length > 0 ? cone : this.coneOf(join, [input], staysEmpty);
     const places = [input, ...losable, ...rules.flatMap(({ needs }) => [...needs.keys()])];
     const bounds = [...new Set(places.flatMap((place) => this.boundsOn[place]))];
-    this.search.load({ rules, bounds, initial: this.net.places.map(() => 0) });
+    await this.context.budget.complete(this.search.load({ rules, bounds, initial: this.net.places.map(() => 0) }));
     return (await this.byMarkedInputs(losable, [input], [input])).condition;
   }
 

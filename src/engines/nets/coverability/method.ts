@@ -1,8 +1,7 @@
 // Answers goals by backward coverability, helped by the state equation.
-import type { Context } from "../../../runtime/platform.js";
 import type { Goal, Inquiry, Method, Slices } from "../inquiry.js";
 import { alternativesOf, type Inequality } from "../linear-form.js";
-import { Goals } from "./goals.js";
+import { atomsOf, Goals } from "./goals.js";
 import { Pace } from "./pace.js";
 import { ALL_FEATURES, relaxationOf } from "./relaxation.js";
 import { CoverSearch, SLICE_EFFORT, type Status } from "./search.js";
@@ -22,42 +21,40 @@ const COST_OF_A_ROUND = 4;
 export const coverability: Method = {
   features: ALL_FEATURES,
   async *search(inquiry, context, keep) {
+    const { net } = inquiry;
+    const { budget } = context;
+    const { rules, rounds, bounds } = await budget.complete(relaxationOf(net));
+    const goals = await budget.complete(Goals.of(inquiry));
     const search = await CoverSearch.open(context);
     keep(search);
-    const prover = new Prover(inquiry, search, context);
-    keep(prover.equation);
-    yield* prover.prove();
+    const initial = net.initial.slice();
+    for (const place of net.atLeast ?? []) initial[place] = Infinity;
+    const costs = rounds.map((round) => 1 + COST_OF_A_ROUND * Math.min(round, rounds.length));
+    await budget.complete(search.load({ rules, bounds, initial, costs }));
+    const fitsLp = net.places.length > 0 && net.places.length + rules.length <= LARGEST_LP;
+    const equation = fitsLp ? new StateEquation(net, rules, budget) : undefined;
+    if (equation) keep(equation);
+    yield* new Prover(inquiry, goals, search, equation).prove();
   },
 };
 
 class Prover {
-  readonly equation: StateEquation;
-  private readonly goals: Goals;
   private readonly pace: Pace;
-  private readonly fitsLp: boolean;
 
   constructor(
     private readonly inquiry: Inquiry,
+    private readonly goals: Goals,
     private readonly search: CoverSearch,
-    { budget }: Context,
+    private readonly equation: StateEquation | undefined,
   ) {
-    const { net } = inquiry;
-    const { rules, rounds, bounds } = relaxationOf(net);
-    const initial = net.initial.slice();
-    for (const place of net.atLeast ?? []) initial[place] = Infinity;
-    const costs = rounds.map((round) => 1 + COST_OF_A_ROUND * Math.min(round, rounds.length));
-    search.load({ rules, bounds, initial, costs });
-    this.equation = new StateEquation(net, rules, budget);
-    this.goals = new Goals(inquiry);
     this.pace = new Pace(search, "searching backwards", inquiry);
-    this.fitsLp = net.places.length > 0 && net.places.length + rules.length <= LARGEST_LP;
   }
 
   async *prove(): Slices {
     const goals = [...this.goals.targets.keys()];
     // Later goals tend to lie further on in a workflow, so their runs settle earlier ones on the way.
     let waiting = yield* this.coverEach(goals.toReversed(), SLICES_BEFORE_LP);
-    for (const goal of this.fitsLp ? goals : []) yield* this.refuteLinearly(goal);
+    for (const goal of this.equation ? goals : []) yield* this.refuteLinearly(goal);
     for (let slices = 4 * SLICES_BEFORE_LP; waiting.length > 0; slices *= 4) {
       waiting = yield* this.coverEach(waiting, waiting.length > 1 ? slices : Infinity);
     }
@@ -81,7 +78,7 @@ class Prover {
   private async *cover(goal: Goal, slices: number): Slices<Status> {
     const { search, pace } = this;
     const lastSlice = pace.slices + slices;
-    const usesLp = this.fitsLp && slices > SLICES_BEFORE_LP;
+    const usesLp = this.equation !== undefined && slices > SLICES_BEFORE_LP;
     let status: Status = "more";
     for (const target of this.goals.targets.get(goal)!) if (status === "more") status = search.addStart(target);
     // While the state equation prunes, it is asked about every marking. Otherwise it is asked ever more rarely.
@@ -99,7 +96,7 @@ class Prover {
 
   private async pruneNext(): Promise<boolean> {
     const marking = this.search.next();
-    const bound = marking && (await this.equation.boundAgainst(marking));
+    const bound = marking && (await this.equation?.boundAgainst(marking));
     return bound !== undefined && this.search.addBound(bound);
   }
 
@@ -109,14 +106,14 @@ class Prover {
     const alternatives = alternativesOf(goal.target, {
       inequality,
       most: MOST_LINEAR_ALTERNATIVES,
-      atoms: this.goals.atoms,
+      atoms: atomsOf(this.inquiry.net),
     });
     // Without an upper bound, the search itself asks the state equation.
     const hasUpperBound = ({ weights }: Inequality): boolean => [...weights.values()].some((weight) => weight < 0);
     if (alternatives.some(({ length }) => length === 0) || !alternatives.flat().some(hasUpperBound)) return;
     while (this.pace.slices < SLICES_BEFORE_LP) yield* this.pace.spend([SLICE_EFFORT]);
     for (const inequalities of alternatives) {
-      if (!this.inquiry.isOpen(goal) || !(await this.equation.refutes(inequalities))) return;
+      if (!this.inquiry.isOpen(goal) || !(await this.equation?.refutes(inequalities))) return;
       yield* this.pace.spend([SLICE_EFFORT]);
     }
     this.goals.refute(goal, "state equation");

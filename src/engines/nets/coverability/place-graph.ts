@@ -1,3 +1,4 @@
+import type { Passes } from "../../../base/budget.js";
 import { componentsOf, predecessorsOf, reachedFrom } from "../../../base/graph.js";
 import { inputsOf, type Net, outputsOf } from "../net.js";
 
@@ -10,15 +11,17 @@ export interface PlaceGraph {
   canReturn(place: number, except: number): boolean;
 }
 
-export function placeGraph({ places, transitions }: Net): PlaceGraph {
+export function* placeGraph({ places, transitions }: Net): Passes<PlaceGraph> {
+  yield;
   // The nodes are the places, and then the transitions.
   const after = Array.from({ length: places.length + transitions.length }, (): number[] => []);
   transitions.forEach((transition, index) => {
     for (const place of inputsOf(transition)) after[place].push(places.length + index);
     after[places.length + index] = outputsOf(transition);
   });
+  yield;
   const before = predecessorsOf(after);
-
+  yield;
   const sinks = [...places.keys()].filter((place) => after[place].length === 0);
   const leading = reachedFrom(
     sinks.flatMap((sink) => before[sink]),

@@ -1,3 +1,4 @@
+import type { Passes } from "../../../base/budget.js";
 import { arcsTo, type Feature, FEATURE_NAMES, type Net, type Transition } from "../net.js";
 import { exclusiveSets } from "../structure/exclusive.js";
 import { placeInvariants } from "../structure/invariants.js";
@@ -21,14 +22,16 @@ const MOST_PLACES_FOR_INVARIANTS = 10_000;
 
 const relaxations = new WeakMap<Net, Relaxation>();
 
-export function relaxationOf(net: Net): Relaxation {
-  if (!relaxations.has(net)) relaxations.set(net, relax(net));
+export function* relaxationOf(net: Net): Passes<Relaxation> {
+  if (!relaxations.has(net)) relaxations.set(net, yield* relax(net));
   return relaxations.get(net)!;
 }
 
-function relax(net: Net): Relaxation {
+function* relax(net: Net): Passes<Relaxation> {
   const all = rulesOf(net);
+  yield;
   const rounds = roundsToMark(net, all);
+  yield;
   const rules = all.filter(({ needs }) => [...needs.keys()].every((place) => rounds[place] < Infinity));
   const relaxed = { ...net, transitions: rules.flatMap(withoutTransfers) };
   const atMost = (limit: number, places: number[]): Bound => ({
@@ -36,9 +39,11 @@ function relax(net: Net): Relaxation {
     limit,
   });
   const neverMarked = [...rounds.keys()].filter((place) => rounds[place] === Infinity);
+  const sets = yield* exclusiveSets(relaxed);
+  yield;
   const bounds = [
     atMost(0, neverMarked),
-    ...exclusiveSets(relaxed).map((places) => atMost(1, places)),
+    ...sets.map((places) => atMost(1, places)),
     ...(net.places.length <= MOST_PLACES_FOR_INVARIANTS ? placeInvariants(relaxed) : [])
       .filter(({ weights, total }) => total > 0 && [...weights.values()].every((weight) => weight > 0))
       .map(({ weights, total }) => ({ weights, limit: total })),

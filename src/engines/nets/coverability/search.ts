@@ -1,4 +1,5 @@
 // The host's side of assembly/cover.
+import type { Passes } from "../../../base/budget.js";
 import { LimitReached } from "../../../base/errors.js";
 import { startKernel } from "../../../runtime/kernel.js";
 import type { Context } from "../../../runtime/platform.js";
@@ -64,6 +65,7 @@ const STATUSES = ["more", "exhausted", "covered", "full", "too large"] as const;
 export const SLICE_EFFORT = 2_000_000;
 const FIRST_ARENA_BYTES = 1 << 14;
 const SPARE_BOUND_TERMS = 1 << 15;
+const RULES_IN_A_PASS = 10_000;
 const WORD = 4;
 // Sizes and fields of the kernel's records, in words.
 const [PLACE, RULE, ARC, BOUND, TERM, SCRATCH] = [4, 3, 9, 6, 4, 5];
@@ -99,19 +101,20 @@ export class CoverSearch {
     return this.kernel.expansionCount() >>> 0;
   }
 
-  load(problem: Problem): void {
+  *load(problem: Problem): Passes {
     const { workspace, kernel } = this;
     const places = problem.initial.length;
     if (this.start) workspace.freeFrom(this.start);
     this.rules = problem.rules;
     this.start = workspace.allocate(places * PLACE * WORD);
-    const addresses = this.writeNet(problem);
+    const addresses = yield* this.writeNet(problem);
     if (problem.forwards) this.turnForwards(problem.forwards, addresses);
     this.scratch = workspace.allocate(places * SCRATCH * WORD);
     kernel.placeNet(this.start, places, this.scratch);
     const boundWords = problem.bounds.reduce((words, { weights }) => words + BOUND + weights.size * TERM, places);
     const boundBytes = (boundWords + Math.min(SPARE_BOUND_TERMS, 16 * places * places) * TERM) * WORD;
     kernel.placeBounds(workspace.allocate(boundBytes), places, boundBytes);
+    yield;
     for (const bound of problem.bounds) this.addBound(bound);
     this.arenaBytes = FIRST_ARENA_BYTES;
     this.arena = workspace.allocate(this.arenaBytes);
@@ -198,10 +201,13 @@ export class CoverSearch {
   }
 
   // Gives the addresses of the rules.
-  private writeNet({ rules, initial, costs }: Problem): number[] {
+  private *writeNet({ rules, initial, costs }: Problem): Passes<number[]> {
     const base = this.workspace.allocate(0);
     const words: number[] = [];
-    const addresses = rules.map((rule, number) => writeRule(rule, number, words, base));
+    const addresses: number[] = [];
+    for (const rule of rules) {
+      if (addresses.push(writeRule(rule, addresses.length, words, base)) % RULES_IN_A_PASS === 0) yield;
+    }
     const producers = byPlace(initial.length, rules.keys(), (number) => gainsOf(rules[number]));
     const table = this.workspace.view(Uint32Array, this.start, initial.length * PLACE);
     producers.forEach((numbers, place) => {

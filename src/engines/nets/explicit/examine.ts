@@ -1,4 +1,5 @@
 // Generates `examine`, which tells the kernel all that it needs to know of a state. See assembly/explore/net.ts.
+import type { Passes } from "../../../base/budget.js";
 import { allOf, binary, type Expression, int, not, rewrite, variable } from "../../../base/expression.js";
 import type { Problem } from "../../../base/report.js";
 import {
@@ -22,6 +23,7 @@ import { bitsAt, placeScope, upTo, withWords } from "./state-code.js";
 
 /** A chain of && or || inside a condition goes through the tables once it has this many ranges. */
 const LEAST_RANGES_FOR_ROW = 4;
+const TESTS_IN_A_PASS = 2000;
 
 export const wordsFor = (bits: number): number => Math.max(1, Math.ceil(bits / 64));
 
@@ -37,12 +39,12 @@ export interface Examiner {
 }
 
 /** With `counting`, the function also keeps the globals mostInPlace and mostInMarking. */
-export function compileExaminer(
+export function* compileExaminer(
   net: Net,
   layout: Layout,
   conditions: Expression[],
   { workspace, errors, counting }: { workspace: Workspace; errors: Problem[]; counting: boolean },
-): Examiner {
+): Passes<Examiner> {
   const transitionWords = wordsFor(net.transitions.length);
   const firstCondition = 64 * transitionWords;
   const maskWords = transitionWords + Math.ceil(conditions.length / 64);
@@ -52,9 +54,12 @@ export function compileExaminer(
     rows.define(index, enablingOf(transition));
     rows.define(firstRoom + index, roomFor(transition, layout));
   });
+  yield;
   conditions.forEach((condition, index) => rows.define(firstCondition + index, condition));
-
-  const { lookups, tests } = tabulate(rows.ranges, layout);
+  yield;
+  const { lookups, halves, tests } = yield* tabulate(rows.ranges, layout);
+  const tables = workspace.put(halves);
+  yield;
   const anyTransition = (test: (word: number) => string): string =>
     `(i64.ne ${joined("i64.or", upTo(transitionWords).map(test))} ${i64(0)})`;
   const scope = placeScope(layout, errors, (atom): Code => {
@@ -64,13 +69,15 @@ export function compileExaminer(
   const allWords = upTo(wordsFor(rows.ranges.length));
   const masks = workspace.allocate(8 * allWords.length);
   const initial = allWords.map((word) => rows.definedIn(word));
-  const listed = layout.data.isQuick ? listLookups(lookups, masks, initial, workspace) : undefined;
+  const listed = layout.data.isQuick ? listLookups(lookups, tables, masks, initial, workspace) : undefined;
+  const rangeTests: string[] = [];
+  for (const test of tests) if (rangeTests.push(testRange(test, scope)) % TESTS_IN_A_PASS === 0) yield;
   const body = [
     ...allWords.map(
       (word) => `(local.set $m${word} ${listed ? `(i64.load ${i32(masks + 8 * word)})` : i64(initial[word])})`,
     ),
-    ...(listed ? [] : lookups.map((lookup) => lookUp(lookup, workspace.put(lookup.table)))),
-    ...tests.map((test) => testRange(test, scope)),
+    ...(listed ? [] : lookups.map((lookup) => lookUp(lookup, tables))),
+    ...rangeTests,
     ...rows.leftovers.map(({ bit, condition }) => confirm(bit, condition, { ...scope, checksOverflow: true })),
     ...upTo(maskWords).map((word) => `(i64.store ${i32(masks + 8 * word)} ${mask(word)})`),
     counting ? countTokens(layout, scope) : "",
@@ -136,17 +143,23 @@ function joined(instruction: string, [first, ...others]: string[]): string {
   return `(block (result i64) ${first} ${others.map((operand) => `${operand} ${instruction}`).join(" ")})`;
 }
 
-function lookUp(lookup: Lookup, table: number): string {
-  return keepOnly(lookup.maskWord, `(i64.load offset=${table} (i32.shl ${bitsAt(lookup)} ${i32(3)}))`);
+function lookUp(lookup: Lookup, tables: number): string {
+  return keepOnly(
+    lookup.maskWord,
+    `(i64.load offset=${tables + 4 * lookup.table} (i32.shl ${bitsAt(lookup)} ${i32(3)}))`,
+  );
 }
 
-function listLookups(lookups: Lookup[], masks: number, initial: bigint[], workspace: Workspace): Examiner["listed"] {
-  let table = workspace.allocate(lookups.reduce((bytes, lookup) => bytes + lookup.table.byteLength, 0));
+function listLookups(
+  lookups: Lookup[],
+  tables: number,
+  masks: number,
+  initial: bigint[],
+  workspace: Workspace,
+): Examiner["listed"] {
   const list = new Uint32Array(5 * lookups.length);
-  lookups.forEach(({ word, shift, bits, maskWord, table: entries }, index) => {
-    list.set([8 * word, shift, 2 ** bits - 1, table, masks + 8 * maskWord], 5 * index);
-    workspace.view(Int32Array, table, entries.length).set(entries);
-    table += entries.byteLength;
+  lookups.forEach(({ word, shift, bits, maskWord, table }, index) => {
+    list.set([8 * word, shift, (1 << bits) - 1, tables + 4 * table, masks + 8 * maskWord], 5 * index);
   });
   const first = workspace.put(list);
   return [first, first + list.byteLength, masks, workspace.put(BigUint64Array.from(initial)), 8 * initial.length];

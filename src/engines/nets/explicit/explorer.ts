@@ -1,3 +1,4 @@
+import type { Passes } from "../../../base/budget.js";
 import type { Expression } from "../../../base/expression.js";
 import type { Problem } from "../../../base/report.js";
 import { assemble, startModel } from "../../../runtime/assemble.js";
@@ -7,7 +8,7 @@ import { StateStore } from "../../../runtime/state-store.js";
 import { Workspace } from "../../../runtime/workspace.js";
 import type { Census } from "../inquiry.js";
 import type { Marking, Net } from "../net.js";
-import { compileExaminer, wordsFor } from "./examine.js";
+import { compileExaminer, type Examiner, wordsFor } from "./examine.js";
 import { compileFiring } from "./firing.js";
 import { BATCH, BLOCK, type Kernel, NEVER, STATUSES } from "./kernel.js";
 import type { Layout } from "./layout.js";
@@ -19,6 +20,9 @@ import { writeStubbornNodes } from "./stubborn-tables.js";
 const SLICE_COST = 2e7;
 const STATE_COST = 100;
 const STUBBORN_FACTOR = 6;
+/** What it costs to store a successor, and how much more for each of its words. */
+const SUCCESSOR_COST = 40;
+const WORD_COST = 10;
 const FIRST_ALLOWANCE = 2048;
 /** Shards take short slices, so that they keep each other supplied. */
 const SHARD_ALLOWANCE = 16384;
@@ -60,7 +64,7 @@ export class Explorer {
   /** The number of states stored by the end of each block. */
   readonly blockEnds: number[] = [];
   closed = false;
-  private readonly model: Record<"mostInPlace" | "mostInMarking", WebAssembly.Global>;
+  private readonly model: Compiled["model"];
   private readonly bits: number;
   private readonly regions: Record<"firstSeen" | "firstLost" | "blockEnds", number>;
   private nextAllowance = FIRST_ALLOWANCE;
@@ -69,7 +73,8 @@ export class Explorer {
     const module = await context.platform.loadKernel("explore");
     const workspace = new Workspace(context.budget);
     try {
-      return new Explorer(net, layout, plan, module, workspace, context);
+      const compiled = await context.budget.complete(compile(net, layout, plan, workspace));
+      return new Explorer(net, layout, plan, compiled, module, workspace, context);
     } catch (error) {
       workspace.close();
       throw error;
@@ -79,18 +84,16 @@ export class Explorer {
   private constructor(
     readonly net: Net,
     readonly layout: Layout,
-    { conditions = [], recurring = [], counting = false, stubborn, shards }: Plan,
+    { recurring = [], stubborn, shards }: Plan,
+    { examiner, rules, model }: Compiled,
     module: WebAssembly.Module,
     readonly workspace: Workspace,
     private readonly context: Context,
   ) {
-    const errors: Problem[] = [];
-    const examiner = compileExaminer(net, layout, conditions, { workspace, errors, counting });
-    const firing = compileFiring(net, layout, workspace, errors);
-    this.model = startModel(moduleFor(examiner.text + firing.text, layout), workspace, errors);
+    this.model = model;
     const kernel = (this.kernel = startKernel<Kernel>(module, workspace, { model: this.model }));
     const transitionWords = wordsFor(net.transitions.length);
-    kernel.placeNet(examiner.masks, transitionWords, examiner.maskWords, firing.rules, layout.words);
+    kernel.placeNet(examiner.masks, transitionWords, examiner.maskWords, rules, layout.words);
 
     if (examiner.listed) kernel.placeLookups(...examiner.listed);
 
@@ -134,18 +137,18 @@ export class Explorer {
     return this.kernel.overflowingState();
   }
 
-  /** Does one slice. The first ones are short, so that early answers come early. */
-  advance(): "done" | "more" | "overflow" {
+  /** Does one slice. The first ones are short, so that early answers come early. After "full", the store must grow. */
+  advance(): (typeof STATUSES)[number] {
     const { kernel, workspace, regions, blockEnds } = this;
-    const status = STATUSES[kernel.advance(Math.min(this.nextAllowance, this.allowance), regions.blockEnds)];
+    const allowance = Math.min(this.nextAllowance, this.allowance);
+    const overrun = Math.ceil(SLICE_COST / (SUCCESSOR_COST + WORD_COST * this.layout.words));
+    const status = STATUSES[kernel.advance(allowance, overrun, regions.blockEnds)];
     if (!this.outboxes) {
       const finished = Math.floor(kernel.expandedCount() / BLOCK) - blockEnds.length;
       blockEnds.push(...workspace.view(Uint32Array, regions.blockEnds, finished));
     }
     if (status === "more") this.nextAllowance *= 2;
-    if (status !== "full") return status;
-    this.store.grow(this.context.budget);
-    return "more";
+    return status;
   }
 
   /** Stores records that lie end to end in the workspace. */
@@ -158,7 +161,7 @@ export class Explorer {
   /** Copies of the records of the states expanded, and of the others that those led to: at first, the initial one. */
   records(): [expanded: Uint8Array, waiting: Uint8Array] {
     const { records, recordBytes } = this.store;
-    const all = this.workspace.view(Uint8Array, records, (this.blockEnds.at(-1) ?? 1) * recordBytes);
+    const all = this.workspace.view(Uint8Array, records, this.kernel.reachedCount() * recordBytes);
     const middle = this.kernel.expandedCount() * recordBytes;
     return [all.slice(0, middle), all.slice(middle)];
   }
@@ -206,6 +209,28 @@ export class Explorer {
     const first = bits.reduce((least, bit) => Math.min(least, states[bit]), NEVER);
     return first === NEVER ? undefined : first;
   }
+}
+
+interface Compiled {
+  examiner: Examiner;
+  rules: number;
+  model: Record<"mostInPlace" | "mostInMarking", WebAssembly.Global>;
+}
+
+function* compile(
+  net: Net,
+  layout: Layout,
+  { conditions = [], counting = false }: Plan,
+  workspace: Workspace,
+): Passes<Compiled> {
+  const errors: Problem[] = [];
+  const examiner = yield* compileExaminer(net, layout, conditions, { workspace, errors, counting });
+  yield;
+  const { rules, text } = compileFiring(net, layout, workspace, errors);
+  yield;
+  const model = startModel<Compiled["model"]>(moduleFor(examiner.text + text, layout), workspace, errors);
+  yield;
+  return { examiner, rules, model };
 }
 
 const keptModules = new Map<string, WebAssembly.Module>();

@@ -12,9 +12,10 @@ export interface Kernel extends StoreExports {
   beginLevel(): void;
   skipWaiting(): void;
   post(first: number, records: number): void;
-  advance(allowance: number, blockEnds: number): number;
+  advance(allowance: number, overrun: number, blockEnds: number): number;
   receive(first: number, records: number): void;
   expandedCount(): number;
+  reachedCount(): number;
   edgeCount(): bigint;
   overflowingState(): number;
   findParent(state: number, block: number, step: number): void;

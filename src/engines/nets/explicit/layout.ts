@@ -21,6 +21,12 @@ export interface Field extends Slot {
   shift: number;
 }
 
+/** A place's field and, if it shares it, its code. */
+export interface Home {
+  field: Field;
+  code: number | undefined;
+}
+
 /** One token on a place adds `value` to one word of the state. */
 export interface Unit {
   word: number;
@@ -40,7 +46,7 @@ export interface LayoutData {
 export class Layout {
   readonly words: number;
   readonly fields: Field[];
-  private readonly homes = new Map<number, { field: Field; code?: number }>();
+  private readonly homes: (Home | undefined)[];
   private readonly determined: Map<number, Invariant>;
 
   constructor(readonly data: LayoutData) {
@@ -48,17 +54,16 @@ export class Layout {
     this.fields = fields;
     this.words = fields.reduce((words, { word }) => Math.max(words, word + 1), 1);
     this.determined = new Map(leftOut.map((invariant) => [invariant.own, invariant]));
+    this.homes = new Array<undefined>(data.places).fill(undefined);
     for (const field of fields) {
-      const { firstCode } = field;
-      field.places.forEach((place, index) =>
-        this.homes.set(place, { field, code: firstCode === undefined ? undefined : firstCode + index }),
-      );
+      let code: number | undefined = field.firstCode;
+      for (const place of field.places) this.homes[place] = { field, code: code === undefined ? undefined : code++ };
     }
   }
 
-  /** A place's field and, if it shares it, its code. Undefined for a place that is left out. */
-  homeOf(place: number): { field: Field; code?: number } | undefined {
-    return this.homes.get(place);
+  /** Undefined for a place that is left out. */
+  homeOf(place: number): Home | undefined {
+    return this.homes[place];
   }
 
   get leftOut(): number[] {
@@ -74,12 +79,12 @@ export class Layout {
 
   /** The most tokens that a place may get before its field must widen. */
   capacityOf(place: number): number {
-    const field = this.homes.get(place)?.field;
+    const field = this.homes[place]?.field;
     return field?.mayOverflow ? 2 ** field.bits - 1 : Infinity;
   }
 
   unitOf(place: number): Unit {
-    const home = this.homes.get(place);
+    const home = this.homes[place];
     return home
       ? { word: home.field.word, value: BigInt(home.code ?? 1) << BigInt(home.field.shift) }
       : { word: 0, value: 0n };

@@ -1,3 +1,4 @@
+import type { Passes } from "../../../base/budget.js";
 import { LimitReached } from "../../../base/errors.js";
 import { quoted } from "../../../base/wording.js";
 import { roundsToMark, rulesOf } from "../coverability/rules.js";
@@ -33,47 +34,56 @@ export function quickLayout(net: Net, sets: number[][]): Layout {
 
 /** Chooses the Layout of a long search, and a wider one whenever a place outgrows it. */
 export class Packing {
-  private readonly shared: Slot[];
   /** The bits for each place that holds a count. */
   private readonly widths = new Map<number, number>();
-  private readonly invariants: Invariant[];
   private readonly bounds: number[];
-  private readonly unmarkable: number[];
   private widenings = 0;
-  layout: Layout;
+  private layout?: Layout;
 
   /** `sets` are the net's exclusive sets. With `storesAll`, no place that can be marked is left out. */
-  constructor(
-    private readonly net: Net,
-    sets: number[][],
-    private readonly storesAll = false,
-  ) {
-    const rounds = roundsToMark(net, rulesOf(net));
-    const isMarkable = (place: number): boolean => rounds[place] < Infinity;
-    this.unmarkable = [...net.places.keys()].filter((place) => !isMarkable(place));
-    this.shared = sharedSlots(
+  static *of(net: Net, sets: number[][], storesAll = false): Passes<Packing> {
+    const isMarkable = roundsToMark(net, rulesOf(net)).map(Number.isFinite);
+    yield;
+    const shared = sharedSlots(
       net,
-      sets.map((set) => set.filter(isMarkable)),
+      sets.map((set) => set.filter((place) => isMarkable[place])),
     );
-    const sharers = new Map(this.shared.flatMap(({ places }) => places.map((place) => [place, places.length])));
+    const sharers = new Map(shared.flatMap(({ places }) => places.map((place) => [place, places.length])));
+    yield;
     // Leaving out a count saves most, and a place that shares its field saves nothing.
     const worth = (place: number): number => 2 - Math.min(2, sharers.get(place) ?? 0);
-    this.invariants = placeInvariants(net, worth).filter(({ own }) => isMarkable(own));
-    this.bounds = boundsFrom(this.invariants, net.places.length);
+    const invariants = placeInvariants(net, worth).filter(({ own }) => isMarkable[own]);
+    const places = [...net.places.keys()];
+    const counted = places.filter((place) => isMarkable[place] && !sharers.has(place));
+    const unmarkable = places.filter((place) => !isMarkable[place]);
+    return new Packing(net, shared, counted, unmarkable, invariants, storesAll);
+  }
+
+  private constructor(
+    private readonly net: Net,
+    private readonly shared: Slot[],
+    counted: number[],
+    private readonly unmarkable: number[],
+    private readonly invariants: Invariant[],
+    private readonly storesAll: boolean,
+  ) {
+    this.bounds = boundsFrom(invariants, net.places.length);
     // Tokens tend to move in the numbers in which they start.
     const usual = net.initial.reduce((most, tokens) => Math.max(most, tokens), 1);
-    for (const place of net.places.keys()) {
-      if (isMarkable(place) && !sharers.has(place))
-        this.widths.set(place, bitsFor(Math.min(this.bounds[place], usual)));
-    }
-    this.layout = this.plan();
+    for (const place of counted) this.widths.set(place, bitsFor(Math.min(this.bounds[place], usual)));
+  }
+
+  /** The Layout for the present widths. */
+  *currentLayout(): Passes<Layout> {
+    return (this.layout ??= yield* this.plan());
   }
 
   /** Widens the fields that `markings` overflow. If that keeps happening, or happens late, the others widen too. */
-  widen(markings: Marking[], late: boolean): void {
+  *widen(markings: Marking[], late: boolean): Passes {
+    const layout = yield* this.currentLayout();
     const all = ++this.widenings > 3 || late;
     for (const [place, planned] of this.widths) {
-      const bits = this.layout.homeOf(place)?.field.bits ?? planned;
+      const bits = layout.homeOf(place)?.field.bits ?? planned;
       const most = markings.reduce((tokens, marking) => Math.max(tokens, marking[place]), 0);
       if (most > MOST_TOKENS) {
         throw new LimitReached("size", `${quoted(this.net.places[place].name)} gets more than ${MOST_TOKENS} tokens`);
@@ -81,24 +91,24 @@ export class Packing {
       const wanted = most >= 2 ** bits ? Math.max(bitsFor(most), 2 * bits) : all ? planned + 1 : planned;
       this.widths.set(place, Math.min(wanted, bitsFor(Math.min(this.bounds[place], MOST_TOKENS))));
     }
-    this.layout = this.plan();
+    this.layout = undefined;
   }
 
-  private plan(): Layout {
+  private *plan(): Passes<Layout> {
     const counts = [...this.widths].map(([place, bits]): Slot => ({
       bits,
       places: [place],
       mayOverflow: this.bounds[place] >= 2 ** bits,
     }));
     const slots = inOrderOfUse([...this.shared, ...counts], this.net);
-    const leftOut = this.storesAll ? [] : this.worthLeavingOut(slots);
+    const leftOut = this.storesAll ? [] : yield* this.worthLeavingOut(slots);
     const fields = fieldsFor(without(slots, leftOut), true);
     const zeros = this.unmarkable.map((own) => ({ own, weights: new Map([[own, 1]]), total: 0 }));
     return new Layout({ places: this.net.places.length, isQuick: false, fields, leftOut: [...zeros, ...leftOut] });
   }
 
   // Working a place out costs time in every state, so only as many are left out as it takes to save whole words.
-  private worthLeavingOut(slots: Slot[]): Invariant[] {
+  private *worthLeavingOut(slots: Slot[]): Passes<Invariant[]> {
     const bitsOf = new Map(
       slots.filter(({ places }) => places.length === 1).map(({ places, bits }) => [places[0], bits]),
     );
@@ -117,6 +127,7 @@ export class Packing {
     const fewestWords = wordsWithout(candidates.length);
     let [enough, tooFew] = [candidates.length, -1];
     while (enough - tooFew > 1) {
+      yield;
       const middle = (enough + tooFew) >> 1;
       if (wordsWithout(middle) <= fewestWords) enough = middle;
       else tooFew = middle;

@@ -42,7 +42,7 @@ export class Search {
         `explicit search takes nets of at most ${grouped(LARGEST_NET)} places and transitions`,
       );
     }
-    const sets = knownSets.get(net) ?? exclusiveSets(net);
+    const sets = knownSets.get(net) ?? (await context.budget.complete(exclusiveSets(net)));
     knownSets.set(net, sets);
     return new Search(net, sets, plan, context, await Explorer.start(net, quickLayout(net, sets), plan, context));
   }
@@ -65,10 +65,11 @@ export class Search {
     else if (!this.packing && this.explorer.states > MOST_STATES_IF_QUICK) await this.startOver();
     const { explorer } = this;
     const status = explorer.advance();
+    if (status === "full") await this.context.budget.complete(explorer.store.growing());
     if (status === "overflow") {
       this.overflow = explorer.markingAt(explorer.overflowing);
       this.lookForPump(explorer.overflowing);
-    } else if (status === "more" && explorer.states >= this.nextLookForPump) {
+    } else if (status !== "done" && explorer.states >= this.nextLookForPump) {
       this.nextLookForPump = 4 * explorer.states;
       if (explorer.layout.fields.some(({ mayOverflow }) => mayOverflow)) this.lookForPump(explorer.states - 1);
     }
@@ -78,7 +79,8 @@ export class Search {
   /** Starts over with fields that hold the successors of `marking`. */
   async widen(marking: Marking, late: boolean): Promise<void> {
     this.overflow = undefined;
-    this.openPacking().widen(fullestSuccessors(this.net, marking), late);
+    const packing = await this.openPacking();
+    await this.context.budget.complete(packing.widen(fullestSuccessors(this.net, marking), late));
     await this.startOver();
   }
 
@@ -88,13 +90,15 @@ export class Search {
     await this.startOver();
   }
 
-  private openPacking(): Packing {
-    return (this.packing ??= new Packing(this.net, this.sets, this.plan.stubborn !== undefined));
+  private async openPacking(): Promise<Packing> {
+    const { net, sets, plan, context } = this;
+    return (this.packing ??= await context.budget.complete(Packing.of(net, sets, plan.stubborn !== undefined)));
   }
 
   private async startOver(): Promise<void> {
     this.explorer.close();
-    this.explorer = await Explorer.start(this.net, this.openPacking().layout, this.plan, this.context);
+    const layout = await this.context.budget.complete((await this.openPacking()).currentLayout());
+    this.explorer = await Explorer.start(this.net, layout, this.plan, this.context);
   }
 
   close(): void {

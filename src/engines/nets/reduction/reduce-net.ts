@@ -1,4 +1,5 @@
 // Reduces a Net by the rules for reset nets.
+import type { Passes } from "../../../base/budget.js";
 import { completionAtSinks, singleToken, sinksOf } from "../final-marking.js";
 import type { NetModel, Reduction, Task } from "../model.js";
 import { arcsTo, inputsOf, type Marking, type Net, outputsOf, type Transition } from "../net.js";
@@ -10,7 +11,7 @@ import { applyRules } from "./worklist.js";
  * A smaller model that is sound exactly if this one is, or the model itself if the rules cannot vouch for that. It must
  * complete in its final marking or, without one, at its sinks.
  */
-export function reduceNet(model: NetModel, rules = resetRules()): Reduction {
+export function* reduceNet(model: NetModel, rules = resetRules()): Passes<Reduction> {
   const { net, completion } = model;
   const unchanged = { model, rules: [] };
   const starts = placeOfOnlyToken(net.initial);
@@ -18,11 +19,11 @@ export function reduceNet(model: NetModel, rules = resetRules()): Reduction {
   if (starts.length === 0 || ends.length === 0 || net.atLeast?.length || !net.transitions.every(isOrdinary)) {
     return unchanged;
   }
-  const graph = graphOf(net);
+  const graph = yield* graphOf(net);
   const [start, ...sinks] = [...starts, ...ends].map((place) => graph.places[place]);
   if (!graph.isWorkflow(start, sinks)) return unchanged;
   for (const place of [start, ...sinks]) place.fixed = true;
-  const fired = applyRules(graph, rules);
+  const fired = yield* applyRules(graph, rules);
   return fired.length === 0 ? unchanged : { model: modelOf(graph, model, start, sinks), rules: fired };
 }
 
@@ -36,8 +37,9 @@ function isOrdinary({ consume, produce, guard, inhibit, transfer, orJoin, looksA
   return consume.every(({ weight }) => weight === 1) && produce.every(({ weight }) => weight === 1);
 }
 
-function graphOf({ places, transitions }: Net): Graph {
+function* graphOf({ places, transitions }: Net): Passes<Graph> {
   const graph = new Graph(places.length, transitions.length, false);
+  yield;
   transitions.forEach((transition, index) => {
     const node = graph.transitions[index];
     if (transition.orJoin) node.join = "or";
@@ -46,6 +48,7 @@ function graphOf({ places, transitions }: Net): Graph {
     for (const place of outputsOf(transition)) graph.link(node, graph.places[place]);
     for (const place of transition.reset ?? []) graph.cancel(node, graph.places[place]);
   });
+  yield;
   return graph;
 }
 

@@ -1,3 +1,4 @@
+import type { Passes } from "../../../base/budget.js";
 import type { Reduction } from "../model.js";
 import type { Graph, Node } from "./graph.js";
 
@@ -13,25 +14,25 @@ export interface Rule {
 
 /** No rule moves or compares more arcs than this in one step, which keeps the whole linear around wide splits. */
 export const MOST_ARCS = 64;
+const MOST_NODES_IN_ONE_PASS = 2000;
 
 /** Applies the rules until none applies, and says what each did. */
-export function applyRules(graph: Graph, rules: Rule[]): Reduction["rules"] {
+export function* applyRules(graph: Graph, rules: Rule[]): Passes<Reduction["rules"]> {
   const tallies = rules.map(({ name }) => ({ rule: name, fired: 0, removed: 0 }));
   const worklist = new Worklist(rules);
+  const isLarge = graph.places.length + graph.transitions.length > MOST_NODES_IN_ONE_PASS;
   graph.onChange = (node) => worklist.addAround(node);
   // A change can enable a rule further off than the worklist looks, so a sweep that removed anything is followed by another.
   for (let swept = -1; swept < graph.removed.length;) {
     swept = graph.removed.length;
     for (const node of [...graph.places, ...graph.transitions]) worklist.add(node);
     while (!worklist.isEmpty) {
-      rules.forEach((rule, index) =>
-        worklist.drain(index, (node) => {
-          const before = graph.removed.length;
-          if (!rule.apply(node, graph)) return;
-          tallies[index].fired++;
-          tallies[index].removed += graph.removed.length - before;
-        }),
-      );
+      for (let index = 0; index < rules.length; index++) {
+        const before = graph.removed.length;
+        tallies[index].fired += worklist.drain(index, rules[index], graph);
+        tallies[index].removed += graph.removed.length - before;
+        if (isLarge) yield;
+      }
     }
   }
   return tallies.filter(({ fired }) => fired > 0);
@@ -69,13 +70,15 @@ class Worklist {
     if (node.outputs.size === 1) this.add(node.outputs.first);
   }
 
-  /** Visits a rule's nodes, those that are added meanwhile included. */
-  drain(rule: number, visit: (node: Node) => void): void {
-    const queue = this.queues[rule];
+  /** Tries a rule on its nodes, those that are added meanwhile included, and tells how often it fired. */
+  drain(index: number, rule: Rule, graph: Graph): number {
+    const queue = this.queues[index];
+    let fired = 0;
     for (const node of queue) {
-      node.pending &= ~(1 << rule);
-      if (!node.removed) visit(node);
+      node.pending &= ~(1 << index);
+      if (!node.removed && rule.apply(node, graph)) fired++;
     }
     queue.length = 0;
+    return fired;
   }
 }

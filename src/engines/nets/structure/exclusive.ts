@@ -1,8 +1,10 @@
+import type { Passes } from "../../../base/budget.js";
 import { effectOf, type Net } from "../net.js";
 
 /** How many places may be tried in all, for each element of the net. */
 const WORK_PER_ELEMENT = 40;
 const LEAST_WORK = 20_000;
+const WORK_OF_A_PASS = 100_000;
 /** How many choices may be taken back for one set. */
 const MOST_RETREATS = 60;
 
@@ -12,24 +14,31 @@ const MOST_RETREATS = 60;
  * A set qualifies if it starts with at most one token, and every transition that puts a token into it puts just one and
  * needs one from it. Each set grows backwards from a place that no earlier set holds.
  */
-export function exclusiveSets(net: Net): number[][] {
+export function* exclusiveSets(net: Net): Passes<number[][]> {
+  yield;
   const search = new ExclusiveSearch(net);
+  yield;
   const sets: number[][] = [];
+  let lastPause = search.work;
   for (const seed of furthestFirst(net)) {
     const set = search.covered[seed] ? undefined : search.growFrom(seed);
     if (set) sets.push(set);
+    if (lastPause - search.work < WORK_OF_A_PASS) continue;
+    lastPause = search.work;
+    yield;
   }
   return sets;
 }
 
 class ExclusiveSearch {
   readonly covered: Uint8Array;
+  /** How many more places may be tried. */
+  work: number;
   private readonly producers: number[][];
   private readonly consumers: number[][];
   /** For each transition, the places that it takes more from than it gives back. */
   private readonly drained: number[][];
   private readonly barred: Uint8Array;
-  private work: number;
 
   // The set being grown: its members, its initial tokens, and for each transition how many members it marks and needs.
   private readonly members: number[] = [];

@@ -109,7 +109,7 @@ export class Circuit {
     return this.any(alternatives.map((parts) => this.all(parts.map((part) => this.inequality(part)))));
   }
 
-  private atLeast(place: number, least: number): Signal {
+  atLeast(place: number, least: number): Signal {
     const key = least * this.initial.length + place;
     if (!this.thresholds.has(key)) this.thresholds.set(key, this.inequality({ weights: new Map([[place, 1]]), least }));
     return this.thresholds.get(key)!;

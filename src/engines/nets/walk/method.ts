@@ -2,7 +2,8 @@
 // They prove only what one run shows: that a target is reached, or that a dead marking is no target.
 //
 // They also work before the OR-joins have their guards. A run then fires an OR-join only where it surely need not wait.
-import { enabledTransition, enablingOf, marked } from "../conditions.js";
+import type { Budget } from "../../../base/budget.js";
+import { enabledTransition, enablingOf } from "../conditions.js";
 import type { Goal, Inquiry, Method, Slices } from "../inquiry.js";
 import { type Firing, inputsOf, type Marking, MOST_TOKENS, outputsOf } from "../net.js";
 import { fireInPlace } from "../replay.js";
@@ -29,11 +30,11 @@ const TURNS_PASSED = 7;
 
 export const randomRuns: Method = {
   features: ["reset", "transfer", "inhibit", "guard", "orJoin", "orSplit"],
-  async *search(inquiry) {
+  async *search(inquiry, { budget }) {
     const { length } = inquiry.net.transitions;
     const walker = new Walker(inquiry);
     try {
-      yield* walker.wire();
+      yield* walker.wire(budget);
     } catch (error) {
       if (error instanceof NotLinear) return;
       throw error;
@@ -83,13 +84,13 @@ class Walker {
   }
 
   /** Throws NotLinear for a guard. A goal that is not linear is left out. */
-  async *wire(): Slices {
+  async *wire(budget: Budget): Slices {
     const { inquiry, circuit } = this;
-    const prospects = inquiry.lacksGuards ? prospectsOf(inquiry.net, circuit) : undefined;
+    const prospects = inquiry.lacksGuards ? await budget.complete(prospectsOf(inquiry.net, circuit)) : undefined;
     for (const [index, transition] of inquiry.net.transitions.entries()) {
       const possible = circuit.signalOf(enablingOf(transition));
       const awaited = prospects && transition.looksAhead ? (transition.orJoin ?? []) : [];
-      const settled = awaited.map((input) => circuit.any([circuit.signalOf(marked(input)), ~prospects![input]]));
+      const settled = awaited.map((input) => circuit.any([circuit.atLeast(input, 1), ~prospects![input]]));
       this.possible.push(possible);
       this.sure.push(circuit.all([possible, ...settled]));
       this.changes.push([...outputsOf(transition), ...inputsOf(transition), ...(transition.reset ?? [])]);

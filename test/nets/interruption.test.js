@@ -1,0 +1,83 @@
+// Long work stops at its pauses. Nothing here looks at a clock.
+import { expect, test } from "vitest";
+import { structuredWorkflow, yawlFile } from "../../bench/models/yawl.js";
+import { Budget } from "../../src/base/budget.js";
+import { LimitReached } from "../../src/base/errors.js";
+import { checkModels } from "../../src/engines/nets/checking/check.js";
+import { CoverSearch } from "../../src/engines/nets/coverability/search.js";
+import { rulesOf } from "../../src/engines/nets/coverability/rules.js";
+import { runTo } from "../../src/engines/nets/explicit/graph.js";
+import { Search } from "../../src/engines/nets/explicit/search.js";
+import { read } from "../../src/languages/yawl/index.js";
+import { replay } from "../support/net-oracle.js";
+import { atOnce } from "../support/passes.js";
+import { testContext } from "../support/product.js";
+import { netFrom } from "../support/random-nets.js";
+
+const numbers = (length) => Array.from({ length }, (_, n) => n);
+
+/** The first property runs out of time at the given check. */
+class CountedBudget extends Budget {
+  checks = 0;
+
+  constructor(last) {
+    super({}, () => Promise.resolve());
+    Object.assign(this, { last, grants: 0 });
+  }
+
+  restartClock() {
+    this.grants++;
+  }
+
+  check() {
+    if (this.grants === 1 && ++this.checks > this.last) throw new LimitReached("time", "time is up");
+  }
+}
+
+test.each(["both", "none"])("wherever time runs out, the next property gets its verdict (%s)", async (reduce) => {
+  const tasks = structuredWorkflow(40);
+  tasks.findLast(({ join, inputs }) => join === "xor" && inputs.length === 3).join = "and";
+  const questions = [{ property: "sound" }, { property: "option-to-complete" }];
+  let last = 0;
+  for (let verdict = "unknown"; verdict === "unknown"; last += 1 + (last >> 3)) {
+    const context = { ...testContext(), budget: new CountedBudget(last) };
+    const [model] = await (await read({ text: async () => yawlFile(tasks) }, {}, context)).nets();
+    const { results } = await checkModels([{ model, questions }], { reduce }, context);
+    expect(results[1].verdict).toBe("violated");
+    expect(["violated", "unknown"]).toContain(results[0].verdict);
+    expect(context.budget.bytesLeft).toBe(testContext().budget.bytesLeft);
+    if (context.budget.checks <= last) verdict = results[0].verdict;
+  }
+  expect(last).toBeGreaterThan(20);
+});
+
+test("a block of wide states is cut short, and runs are still found", async () => {
+  const lines = numbers(1500).map((n) => `t${n}: a${n} fuel -> b${n}`);
+  const net = netFrom(lines, { fuel: 2, ...Object.fromEntries(numbers(1500).map((n) => [`a${n}`, 2])) });
+  const search = await Search.start(net, {}, testContext());
+  const stops = [];
+  while (search.explorer.kernel.expandedCount() < 130) {
+    await search.advance();
+    stops.push(search.explorer.kernel.expandedCount());
+  }
+  expect(stops.some((expanded) => expanded % 128 !== 0)).toBe(true);
+  const { explorer } = search;
+  const expanded = explorer.kernel.expandedCount() - 1;
+  expect(explorer.kernel.reachedCount()).toBe(1 + 1500 + expanded * 1500 - (expanded * (expanded - 1)) / 2);
+  for (const state of [2000, 100_000, explorer.states - 1])
+    expect(replay(net, runTo(explorer, state))).toEqual(explorer.markingAt(state));
+  search.close();
+});
+
+test("a backward step from a wide marking is cut short, and loses no predecessor", async () => {
+  const net = netFrom(numbers(1200).map((n) => `t${n}: a${n} -> b${n}`));
+  const search = await CoverSearch.open(testContext());
+  const initial = net.places.map((_, place) => Number(place % 2 === 1 ? place !== 2399 : place === 2398));
+  atOnce(search.load({ rules: rulesOf(net), bounds: [], initial }));
+  search.addStart(new Map(numbers(1200).map((n) => [2 * n + 1, 1])));
+  const statuses = [search.advance()];
+  while (statuses.at(-1) === "more") statuses.push(search.advance());
+  expect([statuses.length > 1, statuses.at(-1)]).toEqual([true, "covered"]);
+  expect(search.derivation().steps.map(({ rule }) => rule.transition)).toEqual([1199]);
+  search.close();
+});
