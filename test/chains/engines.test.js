@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { explore } from "../../src/entries/node.js";
+import { explore, simulate } from "../../src/entries/node.js";
 import { distribution, models, statesOf, textOf } from "./oracle.js";
 import { expectToHold, model, result, results, simple, tooLargeToTable } from "./support.js";
 
@@ -54,6 +54,64 @@ test("sampling the compiled model agrees with the exact engine, traps and reward
   );
   const rewards = await results(counter, ["R=? [ F s=1 ]", "R=? [ C<=3 ]", "R=? [ F false ]"], SAMPLE);
   [8, 3.5, Infinity].forEach((truth, index) => expectToHold(rewards[index], truth));
+});
+
+describe("a model of many commands", () => {
+  const STATES = 500;
+  const sum = (count, term) => Array.from({ length: count }, (_, index) => term(index)).join("+");
+  const ways = (state) =>
+    [0, 1, 2].map((way) => ({ to: (state * (way + 2) + way + 1) % STATES, weight: 1 + ((state + way) % 5) }));
+
+  function goalWithin(steps) {
+    const isGoal = (state) => state % 7 === 3;
+    let chances = Array.from({ length: STATES }, (_, state) => Number(isGoal(state)));
+    const mean = (all, valueOf) => all.reduce((total, way) => total + way.weight * valueOf(way), 0);
+    for (let step = 0; step < steps; step++) {
+      chances = chances.map((_, state) =>
+        isGoal(state) ? 1 : mean(ways(state), ({ to }) => chances[to]) / mean(ways(state), () => 1),
+      );
+    }
+    return chances[0];
+  }
+
+  // `z` stays 0, and the terms with it give the commands so many forms.
+  test.each([
+    ["of one form", { forms: 1, gap: 1, guard: (value) => `s=${value}` }],
+    ["of many forms", { forms: 60, gap: 3, guard: (value) => `s=${value}` }],
+    ["on far-apart values", { forms: 2, gap: 1000, guard: (value) => `s=${value} & z=0` }],
+    ["that test ranges", { forms: 2, gap: 1, guard: (value) => `s>=${value} & s<${value + 1}` }],
+    ["that synchronise", { forms: 2, gap: 1, guard: (value) => `s=${value}`, actions: 400 }],
+  ])("%s agrees with plain iteration", async (_, { forms, gap, guard, actions }) => {
+    const action = (state) => (actions ? `a${state % actions}` : "");
+    const commands = Array.from({ length: STATES }, (_, state) => {
+      const total = ways(state).reduce((all, { weight }) => all + weight, 0);
+      const zero = sum(1 + (state % forms), () => "z");
+      const branches = ways(state).map(
+        ({ to, weight }, way) => `(${weight}+${way ? 0 : zero})/${total} : (s'=${to * gap})`,
+      );
+      return `[${action(state)}] ${guard(state * gap)} -> ${branches.join(" + ")};`;
+    });
+    const partner = Array.from({ length: actions ?? 0 }, (_, index) => `[a${index}] true -> true;`).join("");
+    const text = simple(
+      "dtmc",
+      STATES * gap,
+      `z : [0..1]; ${commands.join("\n")}`,
+      `module partner ${partner} endmodule`,
+    );
+    const property = `P=? [ F<=6 mod(floor(s/${gap}), 7)=3 ]`;
+    expect((await result(text, property)).value).toBeCloseTo(goalWithin(6), 10);
+    const query = `E[ within(6, "mod(floor(s/${gap}), 7)=3") ]`;
+    const {
+      results: [estimate],
+    } = await simulate(model(text), { property: [query], samples: 4000, confidence: 0.999999, seed: 1, threads: 1 });
+    expectToHold(estimate, goalWithin(6));
+  });
+
+  test("tells which of its like commands is at fault", async () => {
+    const commands = Array.from({ length: 300 }, (_, state) => `[] s=${state} -> (s'=s+1);`);
+    const { error } = await result(simple("dtmc", 200, commands.join("\n")), "P=? [ F false ]");
+    expect(error).toMatchObject({ line: 204, message: expect.stringMatching(/out of its range.*s=200/) });
+  });
 });
 
 describe("cases that simulators get wrong or do not finish", () => {

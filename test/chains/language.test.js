@@ -115,6 +115,20 @@ test("too many commands are refused before they are parsed or renamed", async ()
   }
 });
 
+test.each([
+  ["variables", "x : [0..1];".repeat(5001), /at most 5,000 variables/],
+  ["branches", `[] true -> ${"1 : (s'=0) + ".repeat(100_001)}`, /at most 100,000 branches/],
+  ["terms", `[] ${"s+".repeat(1_000_001)}`, /at most 1,000,000 names, numbers and signs/],
+])("too many %s are refused before the fault that follows them is parsed", async (_, body, message) => {
+  expect((await refusal(simple("ctmc", 1, `${body} ?`))).message).toMatch(message);
+});
+
+test("the states of an init block are counted before they are made", async () => {
+  const flags = Array.from({ length: 2000 }, (_, index) => `v${index} : bool;`).join("");
+  const { reason } = await result(simple("dtmc", 1, flags, "init s=0 endinit"), "P>0 [ F s=1 ]");
+  expect(reason).toBe("the init block allows more than 1,048,576 states");
+});
+
 test("oversized expressions are refused", async () => {
   const doubling = Array.from({ length: 40 }, (_, index) => `formula f${index + 1} = f${index} + f${index};`);
   expect((await refusal(`${STILL} formula f0 = s; ${doubling.join(" ")}`)).message).toMatch(/expands to more/);
@@ -124,7 +138,7 @@ test("oversized expressions are refused", async () => {
     "[] f15>0 -> true;".repeat(50),
     `formula f0 = s; ${doubling.slice(0, 15).join(" ")}`,
   );
-  expect((await refusal(copies)).message).toMatch(/the model has more than 3,000,000 terms/);
+  expect((await refusal(copies)).message).toMatch(/the model has more than 1,000,000 terms/);
   expect((await refusal(STILL, `s${"*s".repeat(5000)}`)).message).toMatch(/nested/);
   expect((await refusal(STILL, `${"(".repeat(9000)}s${")".repeat(9000)}`)).message).toMatch(/nested/);
 });

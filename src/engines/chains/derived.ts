@@ -1,6 +1,7 @@
 // What a Chain implies about a state, as expressions, so that every engine gets it from the one compiler. They add two
 // functions: "sum where" (guard, value, guard, value, ...) adds the values whose guards hold, and "reward" (value)
 // fails unless its operand is finite and not negative.
+import { group as groupBy } from "d3-array";
 import { allOf, anyOf, binary, type Expression, int, not, productOf, sumOf, variable } from "../../base/expression.js";
 import type { Chain, Command, RewardItem, RewardStructure } from "./chain.js";
 import { rangeOf } from "./ranges.js";
@@ -81,9 +82,10 @@ function transitionRewards(
   chain: Chain,
   { transitions }: RewardStructure,
 ): { weight: Expression; value: Expression }[] {
+  const byAction = groupBy(transitions, ({ action }) => action);
   return [...commandsByAction(chain)].flatMap(([action, groups]) => {
-    const items = transitions.filter((item) => item.action === action);
-    return items.length > 0 ? [{ weight: weightOf(chain, groups), value: rewardOf(items) }] : [];
+    const items = byAction.get(action);
+    return items ? [{ weight: weightOf(chain, groups), value: rewardOf(items) }] : [];
   });
 }
 

@@ -1,6 +1,6 @@
 // Interval arithmetic: bounds on the value of an expression, over all states of a box.
 import { evaluate } from "../../base/evaluate.js";
-import { type Expression, walk } from "../../base/expression.js";
+import type { Expression } from "../../base/expression.js";
 import { real, typeOf } from "./types.js";
 
 /** Both ends are included. A condition ranges within 0 to 1. */
@@ -19,12 +19,18 @@ function spanning(...values: number[]): Range {
   return values.some(Number.isNaN) ? ANYTHING : { low: Math.min(...values), high: Math.max(...values) };
 }
 
-/** `box` has a range for each variable. */
-export function rangeOf(node: Expression, box: Range[]): Range {
+/** `box` has a range for each variable. `visit` is told the range of each operation. */
+export function rangeOf(node: Expression, box: Range[], visit?: (node: Expression, range: Range) => void): Range {
   if (node.kind === "literal") return spanning(node.value);
   if (node.kind === "variable") return box[node.index];
   if (!("operands" in node)) return ANYTHING;
-  const operands = node.operands.map((operand) => rangeOf(operand, box));
+  const operands = node.operands.map((operand) => rangeOf(operand, box, visit));
+  const range = rangeOfOperation(node, operands);
+  visit?.(node, range);
+  return range;
+}
+
+function rangeOfOperation(node: Expression, operands: Range[]): Range {
   const [first, second, third] = operands;
   if (node.kind === "unary") return node.operator === "!" ? negated(first) : spanning(-first.low, -first.high);
   if (node.kind === "binary") return rangeOfBinary(node.operator, first, second);
@@ -37,7 +43,12 @@ export function rangeOf(node: Expression, box: Range[]): Range {
 
 function rangeOfBinary(operator: string, left: Range, right: Range): Range {
   const corners = (operation: (left: number, right: number) => number): Range =>
-    spanning(...[left.low, left.high].flatMap((end) => [operation(end, right.low), operation(end, right.high)]));
+    spanning(
+      operation(left.low, right.low),
+      operation(left.low, right.high),
+      operation(left.high, right.low),
+      operation(left.high, right.high),
+    );
   switch (operator) {
     case "&&":
       return { low: left.low & right.low, high: left.high & right.high };
@@ -90,10 +101,11 @@ function rangeOfCall(node: Extract<Expression, { kind: "call" }>, operands: Rang
 /** Whether whole-number arithmetic in an expression might leave 32 bits. */
 export function mayOverflow(expression: Expression, box: Range[]): boolean {
   let found = false;
-  walk(expression, (node) => {
-    if (found || (node.kind !== "binary" && node.kind !== "unary") || typeOf(node) !== "int") return;
-    const { low, high } = rangeOf(node, box);
-    found = low < -(2 ** 31) || high >= 2 ** 31;
+  rangeOf(expression, box, (node, { low, high }) => {
+    found ||=
+      (low < -(2 ** 31) || high >= 2 ** 31) &&
+      (node.kind === "binary" || node.kind === "unary") &&
+      typeOf(node) === "int";
   });
   return found;
 }

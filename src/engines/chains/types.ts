@@ -5,14 +5,14 @@ const ROUNDINGS = new Set(["floor", "ceil", "round", "mod", "filter count"]);
 const REAL_CALLS = new Set(["log", "filter avg", "sum where", "reward", "vector"]);
 const TRUTH_CALLS = new Set(["filter forall", "filter exists"]);
 
-// Formulas are shared, so an expression is a graph that may be far smaller than its tree.
-const known = new WeakMap<Expression, ValueType>();
-
 /** The type of a well-typed expression or property. */
 export function typeOf(node: Expression): ValueType {
-  if ("type" in node) return node.type;
-  if (!known.has(node)) known.set(node, typeOfOperation(node));
-  return known.get(node)!;
+  return "type" in node ? node.type : typeOfOperation(node);
+}
+
+/** Notes its type in a new operation. Formulas are shared, so an expression may be far smaller than the tree to search. */
+export function withType(node: Expression): Expression {
+  return Object.assign(node, { type: typeOfOperation(node) });
 }
 
 function typeOfOperation(node: Expression): ValueType {

@@ -1,9 +1,11 @@
 // `system ... endsystem`. A Chain's modules synchronise on all shared actions, so each set of modules that may move
 // together gets an action of its own.
+import { group } from "d3-array";
 import { InputError } from "../../base/errors.js";
 import type { Location } from "../../base/report.js";
 import { grouped, quoted } from "../../base/wording.js";
 import type { Chain, Module } from "../../engines/chains/chain.js";
+import { checkSize } from "../../engines/chains/size.js";
 import { UniqueIds } from "../nets/unique-ids.js";
 import type { SystemSyntax } from "./syntax.js";
 
@@ -70,10 +72,13 @@ function withMoves(chain: Chain, moves: Move[]): Chain {
   const ids = new UniqueIds();
   const names = moves.map(({ action }) => ids.claim(action ?? "hidden"));
   const commands = new Map(chain.modules.map((module) => [module, module.commands.filter(({ action }) => !action)]));
+  const byAction = new Map(chain.modules.map((module) => [module, group(module.commands, ({ action }) => action)]));
+  let copies = 0;
   for (const [index, { parts }] of moves.entries()) {
     for (const [module, own] of parts) {
-      for (const command of module.commands)
-        if (command.action === own) commands.get(module)!.push({ ...command, action: names[index] });
+      const taking = byAction.get(module)!.get(own)!;
+      checkSize({ commands: (copies += taking.length) });
+      commands.get(module)!.push(...taking.map((command) => ({ ...command, action: names[index] })));
     }
   }
   // A hidden move earns what a step without an action does.

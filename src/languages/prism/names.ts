@@ -8,7 +8,7 @@ import { constantValue, type Operation, typed } from "./typing.js";
 
 const DEEPEST_NESTING = 400;
 const LARGEST_EXPRESSION = 200_000;
-const LARGEST_MODEL = 3_000_000;
+const LARGEST_MODEL = 1_000_000;
 
 /** The pairs of a renamed module, with the formulas that were expanded under them. */
 export class Renaming {
@@ -29,7 +29,7 @@ export class Names {
   private readonly declarations = new Map<string, Declaration>();
   private readonly values = new Map<string, Expression>();
   private readonly underWay = new Set<string>();
-  private readonly extents = new WeakMap<Expression, { size: number; depth: number }>();
+  private readonly extents = new Map<Expression, { size: number; depth: number }>();
   private readonly unrenamed = new Renaming();
   private depth = 0;
   private compiledTerms = 0;
@@ -66,7 +66,7 @@ export class Names {
       if (special) return this.measured(special);
       if (!("operands" in node)) return node;
       const operands = node.operands.map((operand) => this.resolve(operand, renaming));
-      return this.measured(typed({ ...node, operands } as Operation));
+      return this.measured(typed(copyOf(node, { operands }) as Operation));
     } finally {
       this.depth--;
     }
@@ -143,7 +143,7 @@ export class Names {
 
   // An error about a leaf should point at its use.
   private placed(value: Expression, at?: Location): Expression {
-    return "operands" in value ? value : { ...value, at };
+    return "operands" in value ? value : copyOf(value, { at });
   }
 
   // Formulas that use each other can expand to a tree of any size.
@@ -163,6 +163,9 @@ export class Names {
     return node;
   }
 }
+
+// V8 gives each spread copy a hidden class of its own once it gains a field, which doubles a large model's memory.
+const copyOf = (node: Expression, changes: object): Expression => Object.assign({}, node, changes);
 
 export function literalOf(value: number | boolean): Expression {
   const type = typeof value === "boolean" ? "bool" : value === (value | 0) ? "int" : "double";

@@ -44,9 +44,9 @@ export function outlineOf(items: ModelItem[]): Outline {
     if (kept) throw new InputError(`this module must rename the variable ${quoted(kept.name)}`, module.at);
     return { ...base, name: module.name, pairs };
   });
-  const commands = modules.reduce((sum, module) => sum + module.commands.length, 0);
+  checkSize({ commands: modules.reduce((sum, { commands }) => sum + commands.length, 0) });
   checkSize({
-    commands,
+    branches: modules.flatMap(({ commands }) => commands).reduce((sum, { branches }) => sum + branches.length, 0),
     variables: modules.reduce((sum, { variables }) => sum + variables.length, itemsOf(items, "global").length),
   });
   return { kind, modules, items };

@@ -9,7 +9,6 @@
   );
   const PATH_OPERATORS = new Set("FGRUWX");
 
-  const at = ({ start }) => ({ line: start.line, column: start.column });
   const binary = (operator, left, right) => ({ kind: "binary", operator: SPELLINGS[operator] ?? operator, operands: [left, right], at: left.at });
   const call = (name, operands, place) => ({ kind: "call", name, operands, at: place });
   const prefixed = (operator, operand) => ({ kind: "unary", operator, operands: [operand], at: operand.at });
@@ -33,6 +32,20 @@
   }
 }}
 
+{
+  // The parser's own `location` keeps a record for each place, which is most of the memory of a large model.
+  const lineStarts = [0];
+  for (let end = input.indexOf("\n"); end >= 0; end = input.indexOf("\n", end + 1)) lineStarts.push(end + 1);
+  let line = 1;
+
+  function here() {
+    const start = offset();
+    while (lineStarts[line] <= start) line++;
+    while (lineStarts[line - 1] > start) line--;
+    return { line, column: start - lineStarts[line - 1] + 1 };
+  }
+}
+
 // @start
 Model = _ @(@ModelItem _)*
 
@@ -40,12 +53,12 @@ ModelItem = ModelType / Constant / Formula / Label / Global / Module / Rewards /
 
 ModelType "a model type"
   = name:$("dtmc" / "probabilistic" / "ctmc" / "stochastic" / "mdp" / "nondeterministic" / "pta" / "pomdp" / "popta" / "ctmdp" / "smg" / "csg" / "lts") End {
-      return { item: "type", name, at: at(location()) };
+      return { item: "type", name, at: here() };
     }
 
 Constant
   = type:ConstantType _ name:Name _ value:("=" _ @Expression _)? ";" {
-      return { item: "constant", name, type, value: value ?? undefined, at: at(location()) };
+      return { item: "constant", name, type, value: value ?? undefined, at: here() };
     }
 
 ConstantType
@@ -54,17 +67,17 @@ ConstantType
 
 RealWord = ("prob" / "rate") End { return "double"; }
 
-Formula = "formula" End _ name:Name _ "=" _ value:Expression _ ";" { return { item: "formula", name, value, at: at(location()) }; }
-Label = "label" End _ name:Quoted _ "=" _ value:Expression _ ";" { return { item: "label", name, value, at: at(location()) }; }
+Formula = "formula" End _ name:Name _ "=" _ value:Expression _ ";" { return { item: "formula", name, value, at: here() }; }
+Label = "label" End _ name:Quoted _ "=" _ value:Expression _ ";" { return { item: "label", name, value, at: here() }; }
 Global = "global" End _ variable:Variable { return { item: "global", ...variable }; }
-Initial = "init" End _ value:Expression _ "endinit" End { return { item: "init", value, at: at(location()) }; }
-System = "system" End _ value:Interleaving _ "endsystem" End { return { item: "system", value, at: at(location()) }; }
+Initial = "init" End _ value:Expression _ "endinit" End { return { item: "init", value, at: here() }; }
+System = "system" End _ value:Interleaving _ "endsystem" End { return { item: "system", value, at: here() }; }
 
 Interleaving = operands:FullParallel|1.., _ "|||" _| { return composed(operands, []); }
 FullParallel = operands:Parallel|1.., _ "||" _| { return composed(operands); }
 Parallel = left:Relabelled right:(_ "|" _ "[" _ @Names _ "]" _ "|" _ @Relabelled)? { return right ? composed([left, right[1]], right[0]) : left; }
 Relabelled = operand:Component steps:(_ @Relabelling)* { return steps.reduce((inner, pairs) => ({ operand: inner, pairs }), operand); }
-Component = module:Name { return { module, at: at(location()) }; } / "(" _ @Interleaving _ ")"
+Component = module:Name { return { module, at: here() }; } / "(" _ @Interleaving _ ")"
 Names = Name|1.., _ "," _|
 
 Relabelling
@@ -72,7 +85,7 @@ Relabelling
   / "{" _ @(@Name _ "<-" _ @Name)|1.., _ "," _| _ "}"
 
 Module
-  = "module" End _ name:Name _ body:(Renaming / ModuleBody) "endmodule" End { return { name, ...body, at: at(location()) }; }
+  = "module" End _ name:Name _ body:(Renaming / ModuleBody) "endmodule" End { return { name, ...body, at: here() }; }
 
 ModuleBody = variables:(@Variable _)* Invariant? commands:(@Command _)* { return { item: "module", variables, commands }; }
 Invariant = "invariant" End { error("an invariant belongs to a PTA, and only DTMCs and CTMCs are supported"); }
@@ -81,7 +94,7 @@ Pair = @Name _ "=" _ @Name
 
 Variable
   = name:Name _ ":" _ domain:Domain _ initial:("init" End _ @Expression _)? ";" {
-      return { name, ...domain, initial: initial ?? undefined, at: at(location()) };
+      return { name, ...domain, initial: initial ?? undefined, at: here() };
     }
 
 Domain
@@ -91,7 +104,7 @@ Domain
 
 Command
   = action:Action _ guard:Expression _ "->" _ branches:Branch|1.., _ "+" _| _ ";" {
-      return { ...action, guard, branches, at: at(location()) };
+      return { ...action, guard, branches, at: here() };
     }
 
 Action = "[" _ action:Name? _ "]" { return action === null ? {} : { action }; }
@@ -102,11 +115,11 @@ Branch
   / weight:Expression _ ":" _ updates:Updates { return { weight, updates }; }
 
 Updates = "true" End { return []; } / Update|1.., _ "&" _|
-Update = "(" _ name:Name _ "'" _ "=" _ value:Expression _ ")" { return { name, value, at: at(location()) }; }
+Update = "(" _ name:Name _ "'" _ "=" _ value:Expression _ ")" { return { name, value, at: here() }; }
 
 Rewards
   = "rewards" End _ name:(@Quoted _)? items:(@RewardItem _)* "endrewards" End {
-      return { item: "rewards", name: name ?? undefined, items, at: at(location()) };
+      return { item: "rewards", name: name ?? undefined, items, at: here() };
     }
 
 RewardItem = transition:(@Action _)? guard:Expression _ ":" _ value:Expression _ ";" { return { transition: transition ?? undefined, guard, value }; }
@@ -119,7 +132,7 @@ OneProperty = _ @Property _ (";" _)?
 
 Property
   = name:(@Quoted _ ":" _)? value:Expression {
-      return { item: "property", name: name ?? undefined, text: text(), value, at: at(location()) };
+      return { item: "property", name: name ?? undefined, text: text(), value, at: here() };
     }
 
 // Expressions, from loosest to tightest. Only a property may hold the operators on paths.
@@ -134,7 +147,7 @@ UnaryPath = PrefixedPath / Expression
 
 PrefixedPath
   = InProperty operator:[XFG] End _ bound:(@Bound _)? operand:UnaryPath {
-      return { kind: "temporal", operator, bound: bound ?? undefined, operands: [operand], at: at(location()) };
+      return { kind: "temporal", operator, bound: bound ?? undefined, operands: [operand], at: here() };
     }
 
 Bound
@@ -143,8 +156,10 @@ Bound
   / "=" _ time:Sum { return { from: time, to: time }; }
   / "[" _ from:Expression _ "," _ to:Expression _ "]" { return { from, to }; }
 
+// Most expressions of a large model are one number, which need not pass through all the levels.
 Expression
-  = first:Implication rest:(_ "?" _ @Implication _ ":" _ @Implication)* {
+  = @Number &[):;]
+  / first:Implication rest:(_ "?" _ @Implication _ ":" _ @Implication)* {
       if (rest.length === 0) return first;
       return lookup(rest.map(([value], index) => [rest[index - 1]?.[1] ?? first, value]), rest.at(-1)[1]);
     }
@@ -166,29 +181,29 @@ Sum
 
 Product = head:Power tail:(_ @[*/] _ @Power)* { return leaning(head, tail); }
 Power = base:Minus exponent:(_ "^" _ @Power)? { return exponent ? call("pow", [base, exponent], base.at) : base; }
-Minus = "-" _ operand:Minus { return { kind: "unary", operator: "-", operands: [operand], at: at(location()) }; } / Primary
+Minus = "-" _ operand:Minus { return { kind: "unary", operator: "-", operands: [operand], at: here() }; } / Primary
 
 Primary
   = Number
   / "(" _ @Path _ ")"
-  / value:("true" / "false") End { return { kind: "literal", type: "bool", value: Number(value === "true"), at: at(location()) }; }
-  / name:Function _ "(" _ operands:Arguments { return call(name, operands, at(location())); }
-  / "func" _ "(" _ name:Function _ "," _ operands:Arguments { return call(name, operands, at(location())); }
+  / value:("true" / "false") End { return { kind: "literal", type: "bool", value: Number(value === "true"), at: here() }; }
+  / name:Function _ "(" _ operands:Arguments { return call(name, operands, here()); }
+  / "func" _ "(" _ name:Function _ "," _ operands:Arguments { return call(name, operands, here()); }
   / InProperty @(Filter / Query / LabelName)
-  / name:Name { return { kind: "name", name, at: at(location()) }; }
+  / name:Name { return { kind: "name", name, at: here() }; }
 
 Function "a function" = @$("min" / "max" / "floor" / "ceil" / "round" / "pow" / "mod" / "log") End
 Arguments = @Expression|1.., _ "," _| _ ")"
-LabelName = name:Quoted { return { kind: "label", name, at: at(location()) }; }
+LabelName = name:Quoted { return { kind: "label", name, at: here() }; }
 
 Filter
   = "filter" _ "(" _ operator:$([a-z]+ / [+&|]) _ "," _ operands:Expression|1..2, _ "," _| _ ")" {
-      return call(`filter ${operator}`, operands, at(location()));
+      return call(`filter ${operator}`, operands, here());
     }
 
 Query
   = head:QueryHead _ "[" _ operand:(&{ return head.operator === "R"; } @RewardPath / Path) _ filter:(@OldFilter _)? "]" {
-      const query = { kind: "query", ...head, operands: [operand], at: at(location()) };
+      const query = { kind: "query", ...head, operands: [operand], at: here() };
       if (!filter) return query;
       return call(`filter ${filter.operator ?? (head.threshold ? "forall" : "state")}`, [query, filter.states], query.at);
     }
@@ -208,9 +223,9 @@ Threshold
   / comparison:Comparison _ value:Sum { return { threshold: { comparison, value } }; }
 
 RewardPath
-  = "C" _ "<=" _ to:Expression { return { kind: "temporal", operator: "C", bound: { to }, operands: [], at: at(location()) }; }
-  / "I" _ "=" _ to:Expression { return { kind: "temporal", operator: "I", bound: { to }, operands: [], at: at(location()) }; }
-  / operator:[CS] &(_ [\]{]) { return { kind: "temporal", operator, operands: [], at: at(location()) }; }
+  = "C" _ "<=" _ to:Expression { return { kind: "temporal", operator: "C", bound: { to }, operands: [], at: here() }; }
+  / "I" _ "=" _ to:Expression { return { kind: "temporal", operator: "I", bound: { to }, operands: [], at: here() }; }
+  / operator:[CS] &(_ [\]{]) { return { kind: "temporal", operator, operands: [], at: here() }; }
 
 OldFilter
   = "{" _ states:Expression _ "}" optima:(_ "{" _ @Optimum _ "}")|..2| {
@@ -220,9 +235,9 @@ OldFilter
 InProperty = &{ return options.startRule !== "Model"; }
 
 Number "a number"
-  = ([0-9]* "." [0-9]+ Exponent? / [0-9]+ Exponent) { return { kind: "literal", type: "double", value: Number(text()), at: at(location()) }; }
-  / [0-9]+ { return { kind: "literal", type: "int", value: Number(text()), at: at(location()) }; }
+  = spelt:$Decimal { return { kind: "literal", type: /[.eE]/.test(spelt) ? "double" : "int", value: Number(spelt), at: here() }; }
 
+Decimal = ([0-9]+ ("." [0-9]+)? / "." [0-9]+) Exponent?
 Exponent = [eE] [+-]? [0-9]+
 
 Name "a name"

@@ -3,6 +3,7 @@ import { parse } from "#parsers/prism";
 import { InputError } from "../../base/errors.js";
 import type { Expression, ValueType } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
+import { grouped } from "../../base/wording.js";
 import { checkSize } from "../../engines/chains/size.js";
 import { parseWith } from "../parse.js";
 
@@ -62,24 +63,39 @@ export interface PropertySyntax {
   at: Location;
 }
 
-/** The parser takes some tenths of a second and tens of megabytes for each one. */
 const MOST_MEGABYTES = 16;
+/** The parser takes about a second and 200 MB for so many. */
+const MOST_WORDS = 1_000_000;
+/** A comment or a quoted name; or else the mark of a command, a variable or a branch; or a name, a number or a sign. */
+const TOKENS =
+  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\n]*"|(->)|(:\s*(?=\[|bool\b|int\b))|(:\s*\(\s*(?=\w+\s*'))|(\w+(?:\.\d+)?|[-!])/g;
 
-function checkLength(text: string): void {
+// What is plainly too large is refused before the parser has spent time and memory on it.
+function checkText(text: string): void {
   if (text.length > MOST_MEGABYTES * 2 ** 20)
     throw new InputError(`a PRISM file may have at most ${MOST_MEGABYTES} MB`);
+  const counts = { commands: 0, variables: 0, branches: 0 };
+  let words = 0;
+  for (const [, command, variable, branch, word] of text.matchAll(TOKENS)) {
+    if (command) counts.commands++;
+    else if (variable) counts.variables++;
+    else if (branch) counts.branches++;
+    else if (word && ++words > MOST_WORDS) break;
+  }
+  checkSize(counts);
+  if (words > MOST_WORDS)
+    throw new InputError(`a PRISM file may have at most ${grouped(MOST_WORDS)} names, numbers and signs`);
 }
 
 export function parseModel(text: string): ModelItem[] {
-  checkLength(text);
-  checkSize({ commands: text.match(/\/\/.*|\/\*[^]*?(\*\/|$)|->/g)?.filter((token) => token === "->").length ?? 0 });
+  checkText(text);
   return parseWith(parse, text, { startRule: "Model" });
 }
 
 export const parseProperty = (text: string): PropertySyntax => parseWith(parse, text, { startRule: "OneProperty" });
 
 export function parseProperties(text: string): (Declaration | PropertySyntax)[] {
-  checkLength(text);
+  checkText(text);
   return parseWith(parse, text, { startRule: "Properties" });
 }
 

@@ -2,7 +2,7 @@
 import { InputError } from "../../base/errors.js";
 import { evaluate } from "../../base/evaluate.js";
 import type { Expression, ValueType } from "../../base/expression.js";
-import { typeOf } from "../../engines/chains/types.js";
+import { typeOf, withType } from "../../engines/chains/types.js";
 
 export type Operation = Extract<Expression, { operands: unknown }>;
 
@@ -60,7 +60,7 @@ function folded(node: Operation): Expression {
     if (taken.kind === "literal") return { ...taken, type };
     if (typeOf(taken) === type) return taken;
   }
-  if (!node.operands.every(({ kind }) => kind === "literal") || faultOf(node)) return node;
+  if (!node.operands.every(({ kind }) => kind === "literal") || faultOf(node)) return withType(node);
   return { kind: "literal", type, value: valueOf(node), at: node.at };
 }
 

@@ -1,5 +1,5 @@
 // The code that finds a state's choices, takes one, or lists them all. A call costs as much as a whole simple step, so
-// each of the three is one stretch of code without calls.
+// each of the three is one stretch of code without calls, unless the model is large.
 //
 // A list of enabled choices starts with its total weight (f64) and the address of its last entry (i32). Entries follow,
 // each the running sum of the weights (f64) and the number of a choice within the list (i32). There is one list for the
@@ -8,8 +8,8 @@ import { f64, i32 } from "../../../runtime/compile-expression.js";
 import type { Chain, Command } from "../chain.js";
 import { commandsByAction } from "../derived.js";
 import { appendWeight, checkedWeight, CommandCode, UNIFORM } from "./commands.js";
-import { selectArm } from "./guard-index.js";
 import type { Program } from "./program.js";
+import { selectArm } from "./select.js";
 
 const ENTRY_BYTES = 16;
 /** In the stream of branches, these weights end a module's part of a choice, and (less a command's number) a choice. */
@@ -55,28 +55,20 @@ export class Choices {
     this.survey = `
       (local.set $last ${i32(this.all.address)}) (local.set $total ${f64(0)})
       ${program.guarded(alone.map((command) => ({ guard: command.guard, code: this.enterAlone(command) })))}
-      ${shared.map((groups) => this.enterShared(groups)).join("\n")}
+      ${program.text.sequence(shared.map((groups) => program.text.counted(() => this.enterShared(groups))))}
       ${closeList(this.all, "$last", "$total")}`;
-  }
-
-  /** The locals that all this code uses. */
-  get locals(): string {
-    const wholes = ["last", "part", "entry", "partEntry", "changed", "row", "stream"];
-    for (let word = 0; word < this.program.layout.keyBytes / 4; word++) wholes.push(`word${word}`);
-    const reals = ["total", "sum", "product", "draw", "weighed"];
-    return [...wholes.map((name) => `(local $${name} i32)`), ...reals.map((name) => `(local $${name} f64)`)].join(" ");
   }
 
   /** Statements that take one of the surveyed choices, if there is any, and set $changed. */
   fireOne(): string {
     const isDeadlock = `(i32.eq ${lastOf(this.all)} ${i32(this.all.address)})`;
     return `(local.set $changed ${i32(0)})
-      (if ${isDeadlock} (then (i32.store ${i32(this.fired)} ${i32(-1)})) (else ${fireFrom(this.all)}))`;
+      (if ${isDeadlock} (then (i32.store ${i32(this.fired)} ${i32(-1)})) (else ${fireFrom(this.all, this.program)}))`;
   }
 
   /** Statements that append the branches of all surveyed choices at $stream. */
   listAll(): string {
-    return listEach(this.all, "$entry");
+    return listEach(this.all, "$entry", this.program);
   }
 
   private newList(capacity: number): List {
@@ -96,14 +88,14 @@ export class Choices {
     return new CommandCode(this.program, command, this.chain.kind);
   }
 
-  private enterAlone(command: Command): string {
+  private enterAlone(command: Command): () => string {
     const code = this.codeOf(command);
     const number = addChoice(this.all, {
       fire: () => `${this.noteFired(command)} ${code.fire(this.program.state)}`,
       list: () => `${code.list()} ${this.mark(END_OF_CHOICE - this.numbers.get(command)!)}`,
     });
-    if (this.chain.kind === "dtmc") return enter("$last", "$total", f64(1), number);
-    return code.isFixed ? enter("$last", "$total", code.total, number) : enterIfValid(code.total, number);
+    if (this.chain.kind === "dtmc") return () => enter("$last", "$total", f64(1), number);
+    return () => (code.isFixed ? enter("$last", "$total", code.total(), number) : enterIfValid(code.total(), number));
   }
 
   // Rates are only judged once no module blocks the action, since they may be meaningless until then.
@@ -117,7 +109,7 @@ export class Choices {
         const number = addChoice(list, { fire: () => code.fire(this.next), list: () => code.list() });
         return {
           guard: command.guard,
-          code: enter("$part", "$sum", this.chain.kind === "dtmc" ? f64(1) : code.total, number),
+          code: () => enter("$part", "$sum", this.chain.kind === "dtmc" ? f64(1) : code.total(), number),
         };
       });
       return `
@@ -143,8 +135,9 @@ export class Choices {
       part < lists.length - 1 ? END_OF_PART : END_OF_CHOICE - this.numbers.get(first)!;
     return {
       fire: () =>
-        `${this.noteFired(first)} ${copy(program.state, next)} ${lists.map(fireFrom).join("\n")} ${copy(next, program.state)}`,
-      list: () => lists.map((list, part) => `${listEach(list, "$partEntry")} ${this.mark(endOf(part))}`).join("\n"),
+        `${this.noteFired(first)} ${copy(program.state, next)} ${lists.map((list) => fireFrom(list, program)).join("\n")} ${copy(next, program.state)}`,
+      list: () =>
+        lists.map((list, part) => `${listEach(list, "$partEntry", program)} ${this.mark(endOf(part))}`).join("\n"),
     };
   }
 }
@@ -169,12 +162,13 @@ function closeList({ address }: List, last: string, total: string): string {
   return `(f64.store ${i32(address)} (local.get ${total})) (i32.store ${i32(address + 8)} (local.get ${last}))`;
 }
 
-function chosenBy(entry: string, codes: string[]): string {
-  return `(local.set $selector (i32.load offset=8 ${entry})) ${selectArm(codes.map((code, value) => ({ value, code })))}`;
+function chosenBy(entry: string, { choices }: List, task: keyof Choice, program: Program): string {
+  const arms = choices.map((choice, value) => ({ value, code: choice[task] }));
+  return `(local.set $selector (i32.load offset=8 ${entry})) ${selectArm(arms, program)}`;
 }
 
 // A single entry needs no draw. A draw is below the total, so the search ends within the list.
-function fireFrom(list: List): string {
+function fireFrom(list: List, program: Program): string {
   const { address, choices } = list;
   if (choices.length === 1) return choices[0].fire();
   return `
@@ -182,19 +176,13 @@ function fireFrom(list: List): string {
       (local.set $draw (f64.mul ${UNIFORM} (f64.load ${i32(address)})))
       (local.set $entry ${i32(address)})
       (loop $search (br_if $search (f64.le (f64.load ${advance("$entry")}) (local.get $draw))))))
-    ${chosenBy(
-      "(local.get $entry)",
-      choices.map((choice) => choice.fire()),
-    )}`;
+    ${chosenBy("(local.get $entry)", list, "fire", program)}`;
 }
 
-function listEach(list: List, entry: string): string {
+function listEach(list: List, entry: string, program: Program): string {
   return `
     (local.set ${entry} ${i32(list.address)})
     (loop ${entry}Loop (if (i32.ne (local.get ${entry}) ${lastOf(list)}) (then
-      ${chosenBy(
-        advance(entry),
-        list.choices.map((choice) => choice.list()),
-      )}
+      ${chosenBy(advance(entry), list, "list", program)}
       (br ${entry}Loop))))`;
 }

@@ -24,16 +24,16 @@ export function appendWeight(weight: string, { layout }: Program): string {
 }
 
 export class CommandCode {
-  /** The sum of the weights as an f64. It is NaN, with an error in $fault, if they are not valid. */
-  readonly total: string;
   /** Whether the weights are the same in every state, and valid. */
   readonly isFixed: boolean;
   /** The words of the state that any branch writes. */
   readonly words: number[];
   private readonly branches: Branch[];
   private readonly weights: number[];
-  /** Where `total` leaves the weights that depend on the state. */
-  private weightSlots = 0;
+  /** NaN if the weights depend on the state. */
+  private readonly sum: number;
+  /** Where `total` leaves the weights that depend on the state, and then their sum. */
+  private readonly weightSlots: number;
   /** Branches that only write constants are data, which keeps the code short and free of unpredictable jumps. */
   private readonly table?: { first: number; rowBytes: number };
 
@@ -44,10 +44,10 @@ export class CommandCode {
   ) {
     this.branches = command.branches.filter(({ weight }) => numberIn(weight) !== 0);
     this.weights = this.branches.map(({ weight }) => numberIn(weight));
-    const sum = this.weights.reduce((left, right) => left + right, 0);
+    const sum = (this.sum = this.weights.reduce((left, right) => left + right, 0));
     const isValid = kind === "dtmc" ? Math.abs(sum - 1) <= SUM_TOLERANCE : sum > 0 && sum < Infinity;
     this.isFixed = isValid && this.weights.every((weight) => weight > 0);
-    this.total = this.isFixed ? f64(sum) : this.weighing(sum);
+    this.weightSlots = this.isFixed ? 0 : program.workspace.allocate((this.branches.length + 1) * 8);
     const updates = this.branches.flatMap((branch) => branch.updates);
     this.words = [...new Set(updates.map(({ variable }) => program.layout.fields[variable].word))];
     if (
@@ -59,21 +59,25 @@ export class CommandCode {
     }
   }
 
+  /** The sum of the weights as an f64. It is NaN, with an error in $fault, if they are not valid. */
+  total(): string {
+    return this.isFixed ? f64(this.sum) : this.weighing();
+  }
+
   /** Statements that draw a branch, write its updates to the key at `target`, and add the bits that flip to $changed. */
   fire(target: number): string {
     if (this.table) return `${this.drawRow()} ${this.write(target, (word, old) => this.wordFromRow(word, old))}`;
     const applied = this.branches.map(({ updates }) =>
       this.write(target, (word, old) => this.newWord(updates, word, old)),
     );
-    const weighs = !this.isFixed && (this.kind === "dtmc" || applied.length > 1);
-    const weigh = weighs ? checkedWeight(this.total) : "";
+    const weigh = this.lateWeighing();
     if (applied.length <= 1) return `${weigh} ${applied.join("")}`;
     // The draw is below the total, so the last branch is only reached if it has weight.
     const tests = applied.slice(0, -1).map((code, index) => {
       const reached = `(local.tee $weighed (f64.add (local.get $weighed) ${this.weight(index)}))`;
       return `(if (f64.lt (local.get $draw) ${reached}) (then ${code} (br $drawn)))`;
     });
-    return `${weigh} (local.set $draw (f64.mul ${weighs ? "(local.get $real)" : this.total} ${UNIFORM}))
+    return `${weigh} (local.set $draw (f64.mul ${this.isFixed ? f64(this.sum) : this.weight(applied.length)} ${UNIFORM}))
       (local.set $weighed ${f64(0)}) (block $drawn ${tests.join("\n")} ${applied.at(-1)})`;
   }
 
@@ -97,16 +101,20 @@ export class CommandCode {
       const code = append(this.weight(index), (word, old) => this.newWord(updates, word, old));
       return this.isFixed ? code : `(if (f64.gt ${this.weight(index)} ${f64(0)}) (then ${code}))`;
     });
-    return `${this.isFixed ? "" : checkedWeight(this.total)} ${statements.join("\n")}`;
+    return `${this.lateWeighing()} ${this.program.text.sequence(statements)}`;
+  }
+
+  // The survey of a CTMC has weighed every enabled command already.
+  private lateWeighing(): string {
+    return this.isFixed || this.kind === "ctmc" ? "" : checkedWeight(this.total());
   }
 
   private weight(index: number): string {
     return this.isFixed ? f64(this.weights[index]) : `(f64.load ${i32(this.weightSlots + index * 8)})`;
   }
 
-  private weighing(constantSum: number): string {
-    const { program, kind, branches, command } = this;
-    this.weightSlots = program.workspace.allocate(branches.length * 8);
+  private weighing(): string {
+    const { program, kind, branches, command, sum } = this;
     const refuse = (message: string, at = command.at): string =>
       `(then (global.set $fault ${i32(program.error(message, at))}) (br $weighing ${f64(NaN)}))`;
     const statements = branches.map(({ weight }, index) => {
@@ -116,12 +124,11 @@ export class CommandCode {
         (local.set $weighed (f64.add (local.get $weighed) (local.get $real)))`;
     });
     if (kind === "dtmc") {
-      const told = Number.isNaN(constantSum)
-        ? "do not add up to 1"
-        : `add up to ${+constantSum.toPrecision(12)} and not 1`;
+      const told = Number.isNaN(sum) ? "do not add up to 1" : `add up to ${+sum.toPrecision(12)} and not 1`;
       const isOff = `(f64.gt (f64.abs (f64.sub (local.get $weighed) ${f64(1)})) ${f64(SUM_TOLERANCE)})`;
       statements.push(`(if ${isOff} ${refuse(`the probabilities of this command ${told}`)})`);
     }
+    statements.push(`(f64.store ${i32(this.weightSlots + branches.length * 8)} (local.get $weighed))`);
     return `(block $weighing (result f64) (local.set $weighed ${f64(0)}) ${statements.join("\n")} (local.get $weighed))`;
   }
 

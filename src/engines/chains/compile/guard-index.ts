@@ -1,15 +1,15 @@
 // Indexes guarded code by the values that its guards demand, so that a state tests only the guards that might hold.
 import { allOf, type Expression, flatten } from "../../../base/expression.js";
-import { i32 } from "../../../runtime/compile-expression.js";
+import { type Arm, selectArm, type Target } from "./select.js";
 
 /** A statement to run in the states where a guard holds. */
 export interface Guarded {
   guard: Expression;
-  code: string;
+  code: () => string;
 }
 
 /** How the index reads the state. */
-export interface Reader {
+export interface Reader extends Target {
   variable(index: number): string;
   condition(guard: Expression): string;
 }
@@ -23,12 +23,8 @@ export interface Demand {
 interface Case {
   demands: Demand[];
   others: Expression[];
-  code: string;
+  code: () => string;
 }
-
-/** Up to this many values are compared one by one, and up to the next limit they share a jump table. */
-const MOST_COMPARED = 3;
-const WIDEST_JUMP_TABLE = 128;
 
 export function demandOf(conjunct: Expression): Demand | undefined {
   if (conjunct.kind === "variable" && conjunct.type === "bool") return { variable: conjunct.index, value: 1 };
@@ -64,16 +60,20 @@ function tree(all: Case[], reader: Reader): string {
       if (demand) byValue.get(demand.value)!.push(granted(each, demand));
       else remaining.push(each);
     }
-    const arms = [...byValue].map(([value, group]): Arm => ({ value, code: tree(group, reader) }));
+    const arms = [...byValue].map(([value, group]): Arm => ({ value, code: () => tree(group, reader) }));
     statements.push(
-      `(local.set $selector ${reader.variable(variable)}) ${selectArm(arms.sort((a, b) => a.value - b.value))}`,
+      `(local.set $selector ${reader.variable(variable)}) ${selectArm(
+        arms.sort((a, b) => a.value - b.value),
+        reader,
+      )}`,
     );
     cases = remaining;
   }
   for (const { others, code } of cases) {
-    statements.push(others.length === 0 ? code : `(if ${reader.condition(allOf(others))} (then ${code}))`);
+    const tested = (): string => `(if ${reader.condition(allOf(others))} (then ${code()}))`;
+    statements.push(reader.text.counted(others.length === 0 ? code : tested));
   }
-  return statements.join("\n");
+  return reader.text.sequence(statements);
 }
 
 function granted({ demands, others, code }: Case, { variable, value }: Demand): Case {
@@ -90,31 +90,4 @@ function mostDemanded(cases: Case[]): number | undefined {
   }
   const [best] = [...uses].sort(([, one], [, other]) => other.count - one.count || one.values.size - other.values.size);
   return best && best[1].count > 1 ? best[0] : undefined;
-}
-
-interface Arm {
-  value: number;
-  code: string;
-}
-
-/** Statements that run the arm whose value is in $selector, if there is one. The arms are sorted. */
-export function selectArm(arms: Arm[]): string {
-  const selector = "(local.get $selector)";
-  if (arms.length <= MOST_COMPARED) {
-    return arms.reduceRight(
-      (otherwise, { value, code }) => `(if (i32.eq ${selector} ${i32(value)}) (then ${code}) (else ${otherwise}))`,
-      "",
-    );
-  }
-  const first = arms[0].value;
-  const span = arms.at(-1)!.value - first + 1;
-  if (span > WIDEST_JUMP_TABLE) {
-    const half = arms.length >> 1;
-    const isLow = `(i32.lt_s ${selector} ${i32(arms[half].value)})`;
-    return `(if ${isLow} (then ${selectArm(arms.slice(0, half))}) (else ${selectArm(arms.slice(half))}))`;
-  }
-  const depths = new Array<number>(span + 1).fill(arms.length);
-  arms.forEach(({ value }, depth) => (depths[value - first] = depth));
-  const jump = `(br_table ${depths.join(" ")} (i32.sub ${selector} ${i32(first)}))`;
-  return `(block ${arms.reduce((inner, { code }, depth) => `(block ${inner}) ${code} (br ${arms.length - depth - 1})`, jump)})`;
 }

@@ -74,7 +74,7 @@ export function placeStarts(kernel: ChainExports, workspace: Workspace, layout: 
 
 function defineExports(program: Program, choices: Choices, chain: Chain, request: ModelRequest, frame: number): void {
   const { conditions = [], observations = [], steps, lists } = request;
-  program.declare(
+  program.text.declare(
     `(type $draw (func (result f64))) (table (export "functions") 1 funcref) (global $fault (mut i32) ${i32(0)})`,
   );
   const bits = conditions.map((condition, bit) => `(i32.shl ${program.condition(condition)} ${i32(bit)}) (i32.or)`);
@@ -82,8 +82,8 @@ function defineExports(program: Program, choices: Choices, chain: Chain, request
   const takeStep = (): string => `(if (local.get $limit) (then ${choices.fireOne()}
     (local.set $taken (i32.add (local.get $taken) ${i32(1)}))
     (local.set $flags (i32.mul (i32.eqz (local.get $changed)) ${i32(UNCHANGED)}))))`;
-  program.define(
-    `(export "walk") (param $watched i32) (param $limit i32) (result i32) (local $flags i32) (local $taken i32) ${choices.locals}`,
+  program.text.define(
+    '(export "walk") (param $watched i32) (param $limit i32) (result i32)',
     `(loop $steps
       ${steps ? takeStep() : ""}
       ${choices.survey}
@@ -93,12 +93,12 @@ function defineExports(program: Program, choices: Choices, chain: Chain, request
     (i32.store ${i32(frame + FRAME.taken)} (local.get $taken))
     (local.get $flags)`,
   );
-  program.define(
-    `(export "listBranches") (param $to i32) (result i32) ${choices.locals}`,
+  program.text.define(
+    '(export "listBranches") (param $to i32) (result i32)',
     `(local.set $stream (local.get $to)) ${lists ? choices.listAll() : ""} (local.get $stream)`,
   );
   const answers = observations.map(
     (value, index) => `(if (i32.eq (local.get $index) ${i32(index)}) (then (return ${program.real(value)})))`,
   );
-  program.define('(export "observe") (param $index i32) (result f64)', `${answers.join("\n")} (unreachable)`);
+  program.text.define('(export "observe") (param $index i32) (result f64)', `${answers.join("\n")} (unreachable)`);
 }

@@ -10,24 +10,17 @@ import {
   f64,
   failIf,
   i32,
-  SCRATCH_LOCALS,
   type Scope,
 } from "../../../runtime/compile-expression.js";
 import type { Workspace } from "../../../runtime/workspace.js";
 import { mayOverflow, rangeOf } from "../ranges.js";
 import { demandOf, type Guarded, indexGuards } from "./guard-index.js";
 import type { Layout } from "./layout.js";
+import { ModuleText } from "./module-text.js";
 
 type Call = Extract<Expression, { kind: "call" }>;
 
 const MOST_VARIABLES_TOLD = 12;
-/** Of WebAssembly text. Assembled, it stays below the 7.6 MB that a function may have. */
-const MOST_CODE_MEGABYTES = 40;
-
-function checkCodeLength(characters: number): void {
-  if (characters <= MOST_CODE_MEGABYTES * 2 ** 20) return;
-  throw new InputError(`the model is too large: its code would take more than ${MOST_CODE_MEGABYTES} MB`);
-}
 
 /** Whether an f64 is finite and not negative. It uses the local $real. */
 export function isAmount(value: string): string {
@@ -36,11 +29,9 @@ export function isAmount(value: string): string {
 
 /** A WebAssembly module in the making, whose expressions read the packed state at one address of a workspace. */
 export class Program {
+  readonly text = new ModuleText();
   private readonly errors: Problem[] = [];
-  private readonly parts: string[] = [];
   private readonly sums = new Map<Expression, string>();
-  /** Tells early that the code will be too long. */
-  private expressionsLength = 0;
 
   constructor(
     readonly layout: Layout,
@@ -48,24 +39,9 @@ export class Program {
     readonly state: number,
   ) {}
 
-  /** Adds a part of the module other than a function. */
-  declare(text: string): void {
-    this.parts.push(text);
-  }
-
-  /** Adds a function and gives its name. `head` holds its export, parameters, result and locals. */
-  define(head: string, body: string): string {
-    const name = `$function${this.parts.length}`;
-    const scratch = /\$(left|wide|real|right)/.test(body) ? SCRATCH_LOCALS : "";
-    this.parts.push(
-      `(func ${name} ${head} ${scratch} ${body.includes("$selector") ? "(local $selector i32)" : ""} ${body})`,
-    );
-    return name;
-  }
-
   /** The number by which `$fail` raises this error. */
   error(message: string, at?: Location): number {
-    return this.errors.push({ ...at, message }) - 1;
+    return this.errors.push({ message, ...at }) - 1;
   }
 
   fail(message: string, at?: Location): string {
@@ -83,7 +59,7 @@ export class Program {
       compile: (node) => (node.kind === "variable" ? this.variable(node.index) : this.call(node as Call, scope)),
     };
     const code = compileExpression(this.withMaskTests(expression), scope);
-    checkCodeLength((this.expressionsLength += code.text.length));
+    this.text.count(code.text.length);
     return code;
   }
 
@@ -97,14 +73,15 @@ export class Program {
 
   guarded(pieces: Guarded[]): string {
     return indexGuards(pieces, {
+      text: this.text,
+      workspace: this.workspace,
       variable: (index) => this.variable(index).text,
       condition: (guard) => this.condition(guard),
     });
   }
 
   start<Exports>(): Exports {
-    checkCodeLength(this.parts.reduce((sum, { length }) => sum + length, 0));
-    return startModel(assemble(this.parts.join("\n")), this.workspace, this.errors);
+    return startModel(assemble(this.text.whole), this.workspace, this.errors);
   }
 
   /** Runs the module's code. A fault of the model is told together with the state in which it arose. */
@@ -173,9 +150,9 @@ export class Program {
       const guards = node.operands.filter((_, index) => index % 2 === 0);
       const terms = guards.map((guard, index) => ({
         guard,
-        code: `(local.set $sum (f64.add (local.get $sum) ${this.real(node.operands[2 * index + 1])}))`,
+        code: () => `(local.set $sum (f64.add (local.get $sum) ${this.real(node.operands[2 * index + 1])}))`,
       }));
-      this.sums.set(node, this.define("(result f64) (local $sum f64)", `${this.guarded(terms)} (local.get $sum)`));
+      this.sums.set(node, this.text.define("(result f64)", `${this.guarded(terms)} (local.get $sum)`));
     }
     return this.sums.get(node)!;
   }

@@ -73,9 +73,9 @@ export class StateSpace {
         return `(i64.store ${i32(program.state + word * 8)} (i64.load offset=${word * 8} (local.get $key)))`;
       });
       // $entry is the offset of the present state in every vector of values.
-      program.declare(`(global $entry (mut i32) ${i32(0)})`);
-      const value = program.define("(result f64)", program.real(compilable));
-      program.define(
+      program.text.declare(`(global $entry (mut i32) ${i32(0)})`);
+      const value = program.text.define("(result f64)", program.real(compilable));
+      program.text.define(
         '(export "tabulate") (param $key i32)',
         `(loop $states ${copy.join(" ")}
           (f64.store offset=${output} (global.get $entry) (call ${value}))
