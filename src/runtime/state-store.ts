@@ -27,7 +27,8 @@ const HIGHEST_LOAD = 0.9;
 const FIRST_TABLE_BITS = 10;
 /** A table below this size grows fourfold, since its memory matters less than the time to fill it anew. */
 const SMALL_TABLE_BITS = 22;
-const BYTES_INDEXED_AT_ONCE = 1 << 22;
+const BYTES_CLEARED_AT_ONCE = 1 << 23;
+const BYTES_INDEXED_AT_ONCE = 1 << 20;
 
 /**
  * The host's side of the state store: one region of records followed by their table. Allocate it last. It then grows in
@@ -78,6 +79,15 @@ export class StateStore {
     // With no choice that gains anything, asking for the usual size raises the right error.
     if (capacity <= this.capacity) this.place(larger, 2 ** larger * USUAL_LOAD, count);
     else this.place(bits, capacity, count);
+    // Writing the whole table now costs one page fault a page, where reading it first would cost two.
+    for (
+      let start = this.regionBytes - SLOT_BYTES * 2 ** this.tableBits;
+      start < this.regionBytes;
+      start += BYTES_CLEARED_AT_ONCE
+    ) {
+      yield;
+      this.workspace.view(Uint8Array, this.records, this.regionBytes).fill(0, start, start + BYTES_CLEARED_AT_ONCE);
+    }
     const atOnce = Math.ceil(BYTES_INDEXED_AT_ONCE / this.recordBytes);
     for (let first = 0; first < count; first += atOnce) {
       yield;
@@ -89,8 +99,6 @@ export class StateStore {
     const tableOffset = Math.ceil((capacity * this.recordBytes + PADDING) / TABLE_ALIGNMENT) * TABLE_ALIGNMENT;
     const regionBytes = tableOffset + SLOT_BYTES * 2 ** tableBits;
     this.records = this.workspace.grow(this.records, this.regionBytes, regionBytes);
-    // Writing the whole table now costs one page fault a page, where reading it first would cost two.
-    this.workspace.view(Uint8Array, this.records, regionBytes).fill(0, tableOffset);
     this.regionBytes = regionBytes;
     this.capacity = capacity;
     this.tableBits = tableBits;

@@ -74,7 +74,7 @@ export class Explorer {
     const workspace = new Workspace(context.budget);
     try {
       const compiled = await context.budget.complete(compile(net, layout, plan, workspace));
-      return new Explorer(net, layout, plan, compiled, module, workspace, context);
+      return new Explorer(net, layout, plan, compiled, module, workspace);
     } catch (error) {
       workspace.close();
       throw error;
@@ -88,7 +88,6 @@ export class Explorer {
     { examiner, rules, model }: Compiled,
     module: WebAssembly.Module,
     readonly workspace: Workspace,
-    private readonly context: Context,
   ) {
     this.model = model;
     const kernel = (this.kernel = startKernel<Kernel>(module, workspace, { model: this.model }));
@@ -149,13 +148,6 @@ export class Explorer {
     }
     if (status === "more") this.nextAllowance *= 2;
     return status;
-  }
-
-  /** Stores records that lie end to end in the workspace. */
-  receive(address: number, bytes: number): void {
-    const records = bytes / this.store.recordBytes;
-    while (this.store.capacity - this.states < records) this.store.grow(this.context.budget);
-    this.kernel.receive(address, records);
   }
 
   /** Copies of the records of the states expanded, and of the others that those led to: at first, the initial one. */

@@ -1,3 +1,4 @@
+import type { Passes } from "../../../base/budget.js";
 import type { Context } from "../../../runtime/platform.js";
 import type { Census } from "../inquiry.js";
 import type { Marking, Net } from "../net.js";
@@ -48,6 +49,8 @@ export class Shard {
   /** How much of each outbox has been sent. */
   private readonly sent: number[];
   private overflow?: Marking;
+  /** Set while the store grows. */
+  private growth?: Passes;
 
   static async startAll(order: ShardOrder, context: Context, started: Shard[]): Promise<void> {
     const { net, layout, plan, exchange, own } = order;
@@ -74,8 +77,12 @@ export class Shard {
 
   /** Does a little work, and tells whether there was any. */
   step(): boolean {
+    if (this.growth) {
+      if (this.growth.next().done) this.growth = undefined;
+      return true;
+    }
     const received = this.collect();
-    if (!this.deliver()) return received;
+    if (this.growth || !this.deliver()) return received;
     if (!this.level.isExpanded && this.levels < LEVELS_OF_LEGACY) this.handOut();
     else if (!this.level.isExpanded) this.expand();
     else if (this.seal() && this.level.unheard.size === 0) this.endLevel();
@@ -138,10 +145,11 @@ export class Shard {
           level.isAnyBusy ||= parcel === Seal.Busy;
         } else {
           explorer.workspace.view(Uint8Array, inbox, parcel.length).set(parcel);
-          explorer.receive(inbox, parcel.length);
+          explorer.kernel.receive(inbox, parcel.length / explorer.store.recordBytes);
         }
       };
-      while (level.unheard.has(from) && exchange.take(from, number, use)) received = true;
+      while (level.unheard.has(from) && this.hasRoomFor(exchange.data.parcelBytes) && exchange.take(from, number, use))
+        received = true;
     }
     return received;
   }
@@ -164,12 +172,19 @@ export class Shard {
       }
       isAll &&= to === number || sent[to] === bytes;
     }
-    if (!isAll) return false;
     const own = outboxes.contents(number);
-    explorer.receive(own.address, own.bytes);
+    if (!isAll || !this.hasRoomFor(own.bytes)) return false;
+    explorer.kernel.receive(own.address, own.bytes / explorer.store.recordBytes);
     outboxes.clear();
     sent.fill(0);
     return true;
+  }
+
+  // If the store cannot take so many bytes of records, the next steps let it grow.
+  private hasRoomFor(bytes: number): boolean {
+    const { store } = this.explorer;
+    if ((store.capacity - store.count) * store.recordBytes < bytes) this.growth ??= store.growing();
+    return !this.growth;
   }
 }
 
