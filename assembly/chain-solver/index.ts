@@ -11,4 +11,4 @@ export {
   selectComponent,
   solveSingles,
 } from "./system";
-export { advance } from "./transient";
+export { advance, packSlices } from "./transient";

@@ -29,10 +29,10 @@ export interface SolverExports {
   substitute(): void;
   sweep(iterates: number, isFirst: boolean): void;
   conclude(iterates: number, tolerance: number): number;
+  packSlices(moving: number, count: number, places: number, rate: number, slices: number): void;
   advance(
-    moving: number,
+    slices: number,
     count: number,
-    rate: number,
     from: number,
     to: number,
     sums: number,

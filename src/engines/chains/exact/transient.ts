@@ -3,6 +3,7 @@ import { LimitReached } from "../../../base/errors.js";
 import { TOLERANCE } from "./equations.js";
 import type { Matrix } from "./matrix.js";
 import { membersOf, type StateSet, type Values } from "./sets.js";
+import { packSlices } from "./slices.js";
 
 /** Poisson weights this far below the greatest are left out. */
 const NEGLIGIBLE_WEIGHT = 1e-50;
@@ -40,7 +41,7 @@ interface StepCounts {
 }
 
 export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Values> {
-  const { workspace, kernel, states, budget } = matrix;
+  const { workspace, kernel, budget } = matrix;
   const { discrete, duration, cumulative, signsOnly = false } = span;
   const moving = membersOf(span.moving);
   const { rates } = matrix.rows;
@@ -59,13 +60,16 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
   if (!signsOnly) matrix.methods.add(discrete ? "stepwise iteration" : "uniformisation");
 
   return matrix.withScratch(async () => {
-    const [list, sums] = [workspace.put(moving), workspace.allocate(states * 8)];
-    let [from, to] = [workspace.put(values), workspace.put(values)];
-    const vector = (address: number): Float64Array => workspace.view(Float64Array, address, states);
+    const { address: slices, places, vectorLength } = packSlices(matrix, span.moving, rate);
+    const placed = new Float64Array(vectorLength);
+    values.forEach((value, state) => (placed[places[state]] = value));
+    const sums = workspace.allocate(placed.byteLength);
+    let [from, to] = [workspace.put(placed), workspace.put(placed)];
+    const vector = (address: number, length = moving.length): Values => workspace.view(Float64Array, address, length);
     if (sumsGains) {
-      kernel.advance(list, moving.length, rate, to, from, sums, 0, false);
-      vector(from).set(vector(from).map((gain, state) => (span.moving[state] ? gain : 0)));
-      vector(to).fill(0);
+      kernel.advance(slices, moving.length, to, from, sums, 0, false);
+      vector(from, vectorLength).fill(0, moving.length);
+      vector(to, vectorLength).fill(0);
     }
     let step = 0;
     let nextForecast = discrete ? Infinity : LEAST_STEPS_BETWEEN_FORECASTS;
@@ -73,14 +77,14 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
     // Once no value changes, the remaining steps would all add the same vector.
     for (let changed = 1; changed && step < steps && foretold === undefined;) {
       if (step > lastTried) throw new TooManySteps();
-      changed = kernel.advance(list, moving.length, rate, from, to, sums, weightOf(step), signsOnly);
+      changed = kernel.advance(slices, moving.length, from, to, sums, weightOf(step), signsOnly);
       [from, to] = [to, from];
       if (++step >= nextForecast && (counts.first - step) * matrix.edges > LEAST_WORK_TO_SAVE) {
         nextForecast = step + Math.max(LEAST_STEPS_BETWEEN_FORECASTS, step / 16);
-        const remainders = growthBounds(moving, vector(to), vector(from), hasSteadySource).map((factor) =>
+        const remainders = growthBounds(vector(to), vector(from), hasSteadySource).map((factor) =>
           weightOfGrowth(counts, weighting, step, factor),
         );
-        foretold = agreedWeight(moving, vector(sums), vector(from), remainders);
+        foretold = agreedWeight(vector(sums), vector(from), remainders);
       }
       if (step % stepsBetweenPauses === 0)
         await budget.pause({ activity: "solving", done: step, total: steps, unit: "steps" });
@@ -92,7 +96,7 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
     const [last, summed] = [vector(from), vector(sums)];
     const result = values.slice();
     const remaining = foretold ?? weightFrom(step);
-    for (const state of moving) result[state] = summed[state] + remaining * last[state];
+    for (const state of moving) result[state] = summed[places[state]] + remaining * last[places[state]];
     return result;
   });
 }
@@ -101,10 +105,10 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
  * The least and greatest factor by which a value changed in one step. A step is a linear map without negative entries, so
  * these bound the factors of all later steps too. A positive value that rests has the factor 1.
  */
-function growthBounds(moving: Uint32Array, before: Values, after: Values, includesOne: boolean): number[] {
+function growthBounds(before: Values, after: Values, includesOne: boolean): number[] {
   let [low, high] = includesOne ? [1, 1] : [Infinity, 0];
-  for (const state of moving) {
-    const factor = after[state] / before[state];
+  for (let place = 0; place < before.length; place++) {
+    const factor = after[place] / before[place];
     if (factor < low) low = factor;
     if (factor > high) high = factor;
   }
@@ -122,10 +126,10 @@ function weightOfGrowth({ first, weights }: StepCounts, { weightOf }: Weighting,
 }
 
 /** A weight for the latest vector, if the least and the greatest that it can have give the same results. */
-function agreedWeight(moving: Uint32Array, sums: Values, latest: Values, [low, high]: number[]): number | undefined {
-  const agrees = (state: number): boolean =>
-    latest[state] * (high - low) <= TOLERANCE * (sums[state] + latest[state] * low);
-  return low < Infinity && moving.every(agrees) ? (low + high) / 2 : undefined;
+function agreedWeight(sums: Values, latest: Values, [low, high]: number[]): number | undefined {
+  const agrees = (value: number, place: number): boolean =>
+    value * (high - low) <= TOLERANCE * (sums[place] + value * low);
+  return low < Infinity && latest.every(agrees) ? (low + high) / 2 : undefined;
 }
 
 /** What the vector after a number of steps counts for, and what it and all later ones count for together. */
