@@ -271,6 +271,21 @@ describe("bad input", () => {
       /parallel behaviours/,
       lotos("P0", `${doubling(40, (a, b) => `process P${a} := P${b} ||| P${b} endproc`)} process P40 := exit endproc`),
     ],
+    [
+      /steps to unfold/,
+      lotos("P0", `${doubling(40, (a, b) => `process P${a} := P${b} [] P${b} endproc`)} process P40 := exit endproc`),
+    ],
+    [
+      /200,000 edges/,
+      `process P() {\nstate a; branchpoint p; init a; trans ${doubling(500, () => "a -> p {}, p -> a {},")} a -> a {}; } system P;`,
+    ],
+    [
+      /a sender and a receiver/,
+      `chan c, d;\nprocess P(const int[1,800] i) {\nstate a; init a;
+       trans a -> a { sync c!; }, -> a { sync c?; }, -> a { sync d!; }, -> a { sync d?; }; } system P;`,
+    ],
+    [/WebAssembly text/, oneStep("int u[25000], v[25000];", { assignment: "u = v" })],
+    [/loop does not end/, oneStep("int u[500], v[500]; void f() { while (true) u = v; }", { assignment: "f()" })],
     [/ways at once/, lotos(`${doubling(20, () => "(a; exit [] a; stop) ||")} a; exit`)],
   ])("that multiplies is refused: %s", async (message, text) => {
     const report = await check(text);

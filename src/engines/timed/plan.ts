@@ -1,4 +1,5 @@
 // Turns a question on a network into clauses and thresholds, ready to be laid out for the kernel.
+import { group } from "d3-array";
 import { InputError } from "../../base/errors.js";
 import { anyOf, binary, bool, type Expression, int, variable, walk } from "../../base/expression.js";
 import {
@@ -141,10 +142,17 @@ export class Plan {
     const { variables, automata, synchronisations } = this.network;
     const optional = synchronisations.flat().filter((party) => party.optional);
     const parties = new Map(optional.map((party) => [`${party.automaton} ${party.event}`, party]));
+    if (parties.size === 0) return [];
+    const grouped = automata.map(({ edges }) =>
+      group(
+        edges,
+        ({ event }) => event,
+        ({ from }) => from,
+      ),
+    );
     return [...parties.values()].flatMap(({ automaton, event }) => {
-      const edges = automata[automaton].edges.filter((edge) => edge.event === event);
-      return [...new Set(edges.map((edge) => edge.from))].flatMap((from) => {
-        const able = anyOf(edges.filter((edge) => edge.from === from).map(({ guard }) => guard ?? bool(true)));
+      return [...(grouped[automaton].get(event) ?? [])].flatMap(([from, edges]) => {
+        const able = anyOf(edges.map(({ guard }) => guard ?? bool(true)));
         if (!readsClock(able, variables)) return [];
         return clausesOf(able, variables, false).map((guard) => ({ automaton, from, to: from, event, guard }));
       });

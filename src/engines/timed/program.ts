@@ -20,6 +20,10 @@ import type { Network, Statement, Variable } from "./network.js";
 export const NEVER = 0;
 const ALWAYS = -1;
 const MOST_TURNS = 10_000_000;
+/** A turn counts once more for each so many characters of its code, which is about twenty assignments. */
+const TEXT_OF_A_TURN = 8000;
+/** Assembling takes some 35 times as much memory. */
+const MOST_MEGABYTES_OF_TEXT = 12;
 
 /** The functions of one search. Variable N lies at `state + 4 * N`. */
 export class Program implements Scope {
@@ -29,9 +33,10 @@ export class Program implements Scope {
   private readonly routines = new Map<string, { id: string; text: string }>();
   /** Edges share their update when an index picks their channel. */
   private readonly updates = new Map<Statement[], number>();
-  /** The locals of the function in hand. Each assignment has its own, since its operands may hold others. */
-  private locals = 0;
+  /** Of the function in hand: the locals in use, and the most so far. An assignment holds some while its operands run. */
+  private locals = { held: 0, most: 0 };
   private loops = false;
+  private length = 0;
 
   constructor(
     private readonly network: Network,
@@ -79,9 +84,13 @@ export class Program implements Scope {
   }
 
   compile(node: Expression): Code {
-    if (node.kind === "assignment") return { type: "int", text: this.assignment(node) };
+    if (node.kind === "assignment" || node.kind === "call") {
+      const { held } = this.locals;
+      const text = node.kind === "call" ? this.call(node) : this.assignment(node);
+      this.locals.held = held;
+      return { type: "int", text };
+    }
     if (node.kind === "name") return { type: "int", text: `(i32.load (local.get ${node.name}))` };
-    if (node.kind === "call") return { type: "int", text: this.call(node) };
     if (this.variableOf(node).kind === "clock") {
       throw new InputError("a clock can only be set, or be compared in a guard, an invariant or a formula", node.at);
     }
@@ -90,15 +99,20 @@ export class Program implements Scope {
 
   private term(write: () => string): number {
     const body = this.body(write);
-    if (!this.terms.has(body)) this.terms.set(body, this.terms.size + 1);
+    if (!this.terms.has(body)) this.terms.set(this.counted(body), this.terms.size + 1);
     return this.terms.get(body)!;
+  }
+
+  private counted(text: string): string {
+    limitText((this.length += text.length));
+    return text;
   }
 
   private body(write: () => string): string {
     const outer = this.locals;
-    this.locals = 0;
+    this.locals = { held: 0, most: 0 };
     const text = write();
-    const own = Array.from({ length: this.locals }, (_, index) => `(local $own${index} i32)`).join(" ");
+    const own = Array.from({ length: this.locals.most }, (_, index) => `(local $own${index} i32)`).join(" ");
     this.locals = outer;
     return `${/\$(left|right|wide|real)/.test(text) ? SCRATCH_LOCALS : ""} ${own} ${text}`;
   }
@@ -110,7 +124,9 @@ export class Program implements Scope {
   }
 
   private block(statements: Statement[]): string {
-    return statements.map((statement) => this.statement(statement)).join(" ");
+    let text = "";
+    for (const statement of statements) limitText((text += `${this.statement(statement)} `).length);
+    return text;
   }
 
   private statement(statement: Statement): string {
@@ -122,18 +138,18 @@ export class Program implements Scope {
       case "if":
         return `(if ${this.text(statement.test)} (then ${this.block(statement.body)}) (else ${this.block(statement.otherwise)}))`;
       case "while": {
-        const turn = `${this.turn("loop", { ...statement.test, at: statement.at })} ${this.block(statement.body)}`;
-        const test = this.text(statement.test);
+        const [test, body] = [this.text(statement.test), this.block(statement.body)];
+        const turn = `${this.turn("loop", { ...statement.test, at: statement.at }, test.length + body.length)} ${body}`;
         return statement.testsLast ? `(loop ${turn} (br_if 0 ${test}))` : `(loop (if ${test} (then ${turn} (br 1))))`;
       }
     }
   }
 
   // One count for all loops and calls of a term bounds the time that it can take.
-  private turn(what: "loop" | "call", node: Expression): string {
+  private turn(what: "loop" | "call", node: Expression, length: number): string {
     this.loops = true;
     const endless = `(i32.gt_u (global.get $turns) ${i32(MOST_TURNS)})`;
-    return `(global.set $turns (i32.add (global.get $turns) ${i32(1)}))
+    return `(global.set $turns (i32.add (global.get $turns) ${i32(1 + Math.floor(length / TEXT_OF_A_TURN))}))
       ${failIf(endless, `this ${what} does not end within ${grouped(MOST_TURNS)} turns`, node, this)}`;
   }
 
@@ -182,17 +198,24 @@ export class Program implements Scope {
       return `(block (result i32) (local.set ${value} ${this.text(node.operands[0])}) ${check} (local.get ${value}))`;
     }
     if (!this.routines.has(node.name)) {
-      const text = this.body(
-        () => `${this.turn("call", node)} ${this.block(this.network.routines.get(node.name)!)} ${i32(0)}`,
-      );
-      this.routines.set(node.name, { id: `$routine${this.routines.size}`, text });
+      const text = this.body(() => {
+        const body = this.block(this.network.routines.get(node.name)!);
+        return `${this.turn("call", node, body.length)} ${body} ${i32(0)}`;
+      });
+      this.routines.set(node.name, { id: `$routine${this.routines.size}`, text: this.counted(text) });
     }
     return `(call ${this.routines.get(node.name)!.id})`;
   }
 
   private local(): string {
-    return `$own${this.locals++}`;
+    this.locals.most = Math.max(this.locals.most, this.locals.held + 1);
+    return `$own${this.locals.held++}`;
   }
+}
+
+function limitText(length: number): void {
+  if (length <= MOST_MEGABYTES_OF_TEXT * 2 ** 20) return;
+  throw new InputError(`a model may compile to at most ${MOST_MEGABYTES_OF_TEXT} MB of WebAssembly text`);
 }
 
 function outsideRange(local: string, least: number, most: number): string {

@@ -1,4 +1,5 @@
 // Lays a plan out in a kernel's memory. assembly/zones/tables.ts names the fields of each record.
+import { group } from "d3-array";
 import { allOf, anyOf, binary, type Expression, int } from "../../base/expression.js";
 import type { Workspace } from "../../runtime/workspace.js";
 import { type Clause, constantOf, type Constraint, ZERO } from "./clauses.js";
@@ -147,7 +148,7 @@ export class Tables {
     const leading = ({ automaton, event }: PlannedEdge): number | undefined =>
       event === undefined ? alone : partners.get(`${automaton} ${event}`);
     const processes = automata.map(({ variable, locations }, automaton) => {
-      const edges = this.edgesByLocation(automaton, leading);
+      const edges = this.edgesByLocation(automaton, this.edgesOf[automaton], leading);
       const records = this.plan.locations[automaton].map(({ invariant, urgent }, index) => {
         const committed = Number(locations[index].committed ?? false);
         const urgency = this.program.condition(committed ? int(1) : urgent);
@@ -164,11 +165,15 @@ export class Tables {
     return this.list(processes);
   }
 
-  // For each location, a list of those of its edges to which `partnersOf` gives partners.
-  private edgesByLocation(automaton: number, partnersOf: (edge: PlannedEdge) => number | undefined): number[] {
+  // For each location, a list of those of the edges `numbers` to which `partnersOf` gives partners.
+  private edgesByLocation(
+    automaton: number,
+    numbers: number[],
+    partnersOf: (edge: PlannedEdge) => number | undefined,
+  ): number[] {
     const { variable, locations, observes = false } = this.plan.network.automata[automaton];
     const lists = locations.map((): number[] => []);
-    for (const number of this.edgesOf[automaton]) {
+    for (const number of numbers) {
       const partners = partnersOf(this.plan.edges[number]);
       if (partners === undefined) continue;
       const { edge, from, to, guard } = this.plan.edges[number];
@@ -186,10 +191,11 @@ export class Tables {
   private partners(): Map<string, number> {
     const { automata, synchronisations } = this.plan.network;
     const keyOf = ({ automaton, event }: Party): string => `${automaton} ${event}`;
+    const byEvent = this.edgesOf.map((numbers) => group(numbers, (number) => this.plan.edges[number].event));
     const edges = new Map<string, number>();
     const partyOf = (party: Party, presence: number): number => {
       if (!edges.has(keyOf(party))) {
-        const lists = this.edgesByLocation(party.automaton, ({ event }) => (event === party.event ? 0 : undefined));
+        const lists = this.edgesByLocation(party.automaton, byEvent[party.automaton].get(party.event) ?? [], () => 0);
         edges.set(keyOf(party), this.list(lists));
       }
       return this.record(this.program.slotOf(automata[party.automaton].variable), presence, edges.get(keyOf(party))!);

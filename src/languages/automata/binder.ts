@@ -100,12 +100,17 @@ export abstract class Binder {
     );
   }
 
-  /** The values of a range, which is written out or is the name of a type. */
-  valuesOf(range: Expression, site: Site): number[] {
+  /** The first and last value of a range, which is written out or is the name of a type. */
+  endsOf(range: Expression, site: Site): [number, number] {
     const ends = this.rangeOf(range, site);
     if (!ends || ends[1] - ends[0] >= 2 ** 16 - 1)
-      throw new InputError("a bounded range of integers is needed here", range.at);
-    return Array.from({ length: ends[1] - ends[0] + 1 }, (_, index) => ends[0] + index);
+      throw new InputError("a range of at most 65,535 integers is needed here", range.at);
+    return ends;
+  }
+
+  valuesOf(range: Expression, site: Site): number[] {
+    const [first, last] = this.endsOf(range, site);
+    return Array.from({ length: last - first + 1 }, (_, index) => first + index);
   }
 
   /** Stores a value of any shape. `from` is where the value is written. */

@@ -182,14 +182,14 @@ export class ProgramBinder extends Binder {
         return [{ kind: "return", value: value && isBool ? binary("!=", value, int(0)) : value }];
       }
       case "each": {
-        const values = this.valuesOf(syntax.range, site);
-        if (values.length === 0) return [];
+        const [first, last] = this.endsOf(syntax.range, site);
+        if (last < first) return [];
         const counter = allocate(this.network, syntax.name, WIDE, "scratch");
         const scope = new Scope(site.scope).define(syntax.name, { ...counter, readOnly: true });
         const next = assign(counter.first, binary("+", variable(counter.first), int(1)));
-        const test = binary("<=", variable(counter.first), int(values.at(-1)!));
+        const test = binary("<=", variable(counter.first), int(last));
         const body = [...this.statements(syntax.body, { ...site, scope }), next];
-        return [assign(counter.first, int(values[0])), { kind: "while", test, body }];
+        return [assign(counter.first, int(first)), { kind: "while", test, body }];
       }
     }
   }

@@ -140,7 +140,7 @@ function automatonOf(name: string, root: Closure, semantics: Semantics): DataAut
   const automaton: DataAutomaton = { name, configurations: [], transitions: [] };
   const numbers = new Map<string, number>();
   const numberOf = (configuration: Configuration): number => {
-    const key = semantics.configurations.keyOf(configuration);
+    const key = semantics.configurations.keyOf(configuration, root.behaviour.at);
     if (!numbers.has(key)) numbers.set(key, automaton.configurations.push(configuration) - 1);
     if (numbers.size > MOST_CONFIGURATIONS) {
       throw new InputError(

@@ -1,7 +1,7 @@
 // A configuration is a behaviour under way: the offers that stand, and the actions and delays that run, with their clocks.
 import { InputError } from "../../base/errors.js";
 import { type Expression, rewrite, walk } from "../../base/expression.js";
-import { quoted } from "../../base/wording.js";
+import { grouped, quoted } from "../../base/wording.js";
 import type { Span } from "../automata/times.js";
 import { type Behaviour, partsOf, type Process, type Step } from "./syntax.js";
 
@@ -28,7 +28,9 @@ export type Configuration = { clock?: string } & (
 /** The clock of something that has just begun, until `withClocks` picks one. */
 export const FRESH = "";
 const DEEPEST = 100;
-const MOST_ACTIVATED = 1_000_000;
+/** Each part of the configuration that a move leads to is one step. A move, or beginning a behaviour, takes several. */
+const MOST_STEPS = 2_500_000;
+const STEPS_OF_A_MOVE = 5;
 
 export function substituted(expression: Expression, bindings: Closure["bindings"]): Expression {
   return rewrite(expression, (node) =>
@@ -61,7 +63,8 @@ export function termKey(term: Expression): string {
 export class Configurations {
   private readonly processes: Map<string, Process>;
   private readonly facts = new Map<Behaviour, { number: number; names: Set<string> }>();
-  private activated = 0;
+  private readonly closureKeys = new WeakMap<Closure, string>();
+  private steps = 0;
 
   constructor(
     processes: Process[],
@@ -73,7 +76,7 @@ export class Configurations {
   /** The configuration in which a behaviour begins. `calls` are those entered since the last action. */
   activate(closure: Closure, calls: string[] = []): Configuration {
     const { behaviour, bindings } = closure;
-    if (++this.activated > MOST_ACTIVATED) throw new InputError("the specification unfolds too far", behaviour.at);
+    this.spend(STEPS_OF_A_MOVE, behaviour.at);
     const within = (part: Behaviour): Closure => ({ behaviour: part, bindings });
     const active = (): Configuration[] => partsOf(behaviour).map((part) => this.activate(within(part), calls));
     switch (behaviour.kind) {
@@ -125,25 +128,51 @@ export class Configurations {
     return this.factsOf(behaviour).names.has(name);
   }
 
-  /** Equal for configurations that are the same. */
-  keyOf(configuration: Configuration, depth = 0): string {
+  /** Equal for configurations that are the same. A refusal is placed `at` the behaviour that they come from. */
+  keyOf(configuration: Configuration, at: Behaviour["at"], depth = 0): string {
     if (depth > DEEPEST) {
       throw new InputError(
         "a process calls itself beside a parallel operator or before '>>' or '[>', so its automaton has no end",
+        at,
       );
     }
-    const { kind, clock } = configuration;
-    const own = [
-      "closure" in configuration && this.closureKey(configuration.closure),
-      kind === "running" && configuration.action,
-      kind === "delayed" && configuration.span.least,
-      kind === "mark" && configuration.name,
-      kind === "guard" && JSON.stringify(configuration.test),
-      "gates" in configuration && configuration.gates,
-    ].filter((part) => part !== false);
-    const operands =
-      "operands" in configuration ? configuration.operands.map((each) => this.keyOf(each, depth + 1)) : [];
-    return `${kind} ${clock ?? ""} ${own.join(" ")}(${operands.join()})`;
+    this.spend(depth === 0 ? STEPS_OF_A_MOVE : 1, at);
+    let key = `${configuration.kind} ${configuration.clock ?? ""} ${this.ownKey(configuration)}(`;
+    if ("operands" in configuration) for (const each of configuration.operands) key += this.keyOf(each, at, depth + 1);
+    return `${key})`;
+  }
+
+  private ownKey(node: Configuration): string {
+    switch (node.kind) {
+      case "offer":
+      case "enable":
+        return this.lastingKey(node.closure);
+      case "running":
+        return `${this.lastingKey(node.closure)} ${node.action}`;
+      case "delayed":
+        return `${this.lastingKey(node.closure)} ${node.span.least}`;
+      case "mark":
+        return node.name;
+      case "guard":
+        return JSON.stringify(node.test);
+      case "hide":
+      case "parallel":
+        return String(node.gates);
+      default:
+        return "";
+    }
+  }
+
+  // A closure stays in all the configurations that other branches lead to.
+  private lastingKey(closure: Closure): string {
+    let key = this.closureKeys.get(closure);
+    if (key === undefined) this.closureKeys.set(closure, (key = this.closureKey(closure)));
+    return key;
+  }
+
+  private spend(steps: number, at: Behaviour["at"]): void {
+    if ((this.steps += steps) <= MOST_STEPS) return;
+    throw new InputError(`the specification takes more than ${grouped(MOST_STEPS)} steps to unfold`, at);
   }
 
   private enter(call: Behaviour & { kind: "call" }, bindings: Closure["bindings"], calls: string[]): Configuration {
@@ -213,14 +242,17 @@ export function everyPart(configuration: Configuration): Configuration[] {
  * order in which branches moved does not tell configurations apart.
  */
 export function withClocks(whole: Configuration): { configuration: Configuration; started: string[] } {
-  const used = new Set(everyPart(whole).map(({ clock }) => clock));
+  const used = new Set<string | undefined>();
+  for (const { clock } of everyPart(whole)) if (clock !== undefined) used.add(clock);
   const started: string[] = [];
   const visit = (node: Configuration, branch: string): Configuration => {
     if ("operands" in node) {
       const operands = node.operands.map((operand, side) =>
         visit(operand, node.kind === "parallel" ? branch + side : branch),
       );
-      return { ...node, operands } as Configuration;
+      return operands.every((each, side) => each === node.operands[side])
+        ? node
+        : ({ ...node, operands } as Configuration);
     }
     if (node.clock !== FRESH) return node;
     let ordinal = 0;

@@ -21,6 +21,7 @@ export class Data {
   readonly names = new Map<string, number>();
   readonly channels = new Map<string, Channel>();
   private readonly words = new Map<string, number>();
+  private clocks?: number;
 
   constructor(
     readonly network: Network,
@@ -52,6 +53,12 @@ export class Data {
       if (node.kind !== "name") return undefined;
       return { ...variable(this.names.get(node.name) ?? local!(node.name)), at: node.at };
     });
+  }
+
+  /** Adds a clock that has no name in the text, and names it by its number. */
+  addOwnClock(): number {
+    this.clocks ??= this.network.variables.filter(({ kind }) => kind === "clock").length;
+    return addClock(this.network, `x${this.clocks++}`);
   }
 
   isWord(word: string): boolean {

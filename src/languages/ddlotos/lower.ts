@@ -3,7 +3,7 @@ import { InputError } from "../../base/errors.js";
 import { allOf, anyOf, binary, bool, type Expression, int, not, variable } from "../../base/expression.js";
 import { quoted } from "../../base/wording.js";
 import { readsClock, replaceClockTests, ZERO } from "../../engines/timed/clauses.js";
-import { addClock, addCounter, assign, type Edge, hasValue, type Statement } from "../../engines/timed/network.js";
+import { addCounter, assign, type Edge, hasValue, type Statement } from "../../engines/timed/network.js";
 import type { DataAutomaton } from "./cdata.js";
 import { type Configuration, everyPart, isOwnClock, needsClock, termKey } from "./configurations.js";
 import type { Channel, Data } from "./data.js";
@@ -131,10 +131,7 @@ export class AutomatonLowering {
 
   private clock(name: string): number {
     if (!isOwnClock(name)) return this.channel(name).clock!;
-    const { network } = this.data;
-    if (!this.clocks.has(name)) {
-      this.clocks.set(name, addClock(network, `x${network.variables.filter(({ kind }) => kind === "clock").length}`));
-    }
+    if (!this.clocks.has(name)) this.clocks.set(name, this.data.addOwnClock());
     return this.clocks.get(name)!;
   }
 

@@ -45,11 +45,11 @@ const MOST_MEETINGS = 10_000;
 
 export function movesOf(node: Configuration, semantics: Semantics): Move[] {
   const inner = (index: number): Move[] => ("operands" in node ? movesOf(node.operands[index], semantics) : []);
+  // The moves of an operand are new, and so are changed in place.
   const kept = (move: Move, index = 0): Move => {
-    const operands = (node as { operands: Configuration[] }).operands.map((each, at) =>
-      at === index ? move.target : each,
-    );
-    return { ...move, target: { ...node, operands } as Configuration };
+    const operands = (node as { operands: Configuration[] }).operands.with(index, move.target);
+    move.target = { ...node, operands } as Configuration;
+    return move;
   };
   const decides = ({ kind }: Move): boolean => kind === "start" || kind === "exit";
   switch (node.kind) {
@@ -105,13 +105,13 @@ function inParallel(
     kind === "exit" || (!hidden && action !== undefined && isGate(action));
   const matches = (move: Move, other: Move): boolean =>
     meets(other) && move.kind === other.kind && move.action === other.action;
-  for (const { parts, step } of node.gates === "all" ? [] : sides.flat()) {
+  for (const { parts, step } of node.gates === "all" || node.gates.length === 0 ? [] : sides.flat()) {
     const channel = parts.find(({ kind, name }) => (kind === "send" || kind === "receive") && isGate(name!));
     if (channel)
       throw new InputError(`${quoted(channel.name!)} is a buffered channel, so behaviours cannot meet on it`, step?.at);
   }
   // An action that two sides began together ends together, unless one of them has been disabled since.
-  const alone = sides.flatMap((moves, side) =>
+  const alone = sides.map((moves, side) =>
     moves
       .filter((move) => !meets(move) || (move.kind === "end" && !sides[1 - side].some((other) => matches(move, other))))
       .map((move) => kept(move, side)),
@@ -134,7 +134,7 @@ function inParallel(
         target: left.kind === "exit" ? left.target : { ...node, operands: [left.target, right.target] },
       })),
   );
-  return [...alone, ...together];
+  return alone[0].concat(alone[1], together);
 }
 
 function offered({ behaviour, bindings }: Closure, clock: string | undefined, semantics: Semantics): Move[] {

@@ -1,15 +1,20 @@
 // Lowers UPPAAL's channels to synchronisations, and their urgency to conditions on locations.
+import { group } from "d3-array";
 import { InputError } from "../../base/errors.js";
 import { allOf, anyOf, binary, bool, type Expression, int } from "../../base/expression.js";
 import { offsetsOf, readsClock } from "../../engines/timed/clauses.js";
 import { type Edge, hasValue, type Network } from "../../engines/timed/network.js";
 import type { Place, Scalar } from "../automata/types.js";
+import { limit } from "./limits.js";
 
 type Channel = Scalar & { kind: "channel" };
 
 export class Channels {
   /** By the variable that stands for each channel in use. */
   private readonly used = new Map<number, Channel>();
+
+  /** For each automaton, its edges by their event. */
+  private edgesOn: Map<string | undefined, Edge[]>[] = [];
 
   constructor(private readonly network: Network) {}
 
@@ -32,9 +37,13 @@ export class Channels {
   connect(): void {
     const { automata, synchronisations } = this.network;
     const users = new Map<string | undefined, Set<number>>();
-    automata.forEach(({ edges }, automaton) => {
-      for (const { event } of edges) users.set(event, (users.get(event) ?? new Set<number>()).add(automaton));
+    this.edgesOn = automata.map(({ edges }) => group(edges, ({ event }) => event));
+    this.edgesOn.forEach((byEvent, automaton) => {
+      for (const event of byEvent.keys()) users.set(event, (users.get(event) ?? new Set<number>()).add(automaton));
     });
+    const count = (channel: number, sends: boolean): number => users.get(eventOf(channel, sends))?.size ?? 0;
+    const pairs = [...this.used.keys()].reduce((sum, channel) => sum + count(channel, true) * count(channel, false), 0);
+    limit("pairs of a sender and a receiver", pairs);
     for (const [channel, { broadcast, urgent }] of this.used) {
       const [send, receive] = [eventOf(channel, true), eventOf(channel, false)];
       for (const automaton of users.get(send) ?? []) {
@@ -55,14 +64,14 @@ export class Channels {
   }
 
   private isReady(automaton: number, event: string): Expression {
-    const { variable, edges } = this.network.automata[automaton];
-    const offers = edges.filter((edge) => edge.event === event);
+    const { variable } = this.network.automata[automaton];
+    const offers = this.edgesOn[automaton].get(event)!;
     return anyOf(offers.map(({ from, guard }) => allOf([hasValue(variable, from), guard ?? bool(true)])));
   }
 
   private makeUrgent(automaton: number, event: string, partnerIsReady: Expression): void {
-    const { locations, edges } = this.network.automata[automaton];
-    for (const { from, guard } of edges.filter((edge) => edge.event === event)) {
+    const { locations } = this.network.automata[automaton];
+    for (const { from, guard } of this.edgesOn[automaton].get(event)!) {
       const { urgent } = locations[from];
       locations[from].urgent = anyOf([...(urgent ? [urgent] : []), allOf([guard ?? bool(true), partnerIsReady])]);
     }

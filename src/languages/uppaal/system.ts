@@ -3,19 +3,18 @@ import { parse } from "#parsers/uppaal";
 import { InputError } from "../../base/errors.js";
 import { bool, type Expression, int } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
-import { counted, grouped, quoted } from "../../base/wording.js";
+import { counted, quoted } from "../../base/wording.js";
 import type { TimedSystem } from "../../engines/timed/model.js";
-import { addCounter, type Automaton, emptyNetwork, hasValue, MOST_EDGES } from "../../engines/timed/network.js";
+import { addCounter, type Automaton, emptyNetwork, hasValue } from "../../engines/timed/network.js";
 import { systemOf } from "../automata/contents.js";
 import { ProgramBinder } from "../automata/programs.js";
 import { Scope } from "../automata/scope.js";
 import type { Parameter } from "../automata/syntax.js";
 import { parseWith } from "../parse.js";
 import { Channels } from "./channels.js";
+import { limit } from "./limits.js";
 import type { Declaration, Instance, Reference } from "./syntax.js";
 import { type Template, templateOf, type Transition } from "./templates.js";
-
-const MOST_PROCESSES = 1000;
 
 /** What UPPAAL declares before every model. */
 const BUILT_IN = `
@@ -93,7 +92,8 @@ class SystemBuilder {
         { scope: this.global },
       );
     });
-    for (const values of combinations(ranges, MOST_PROCESSES - this.network.automata.length, "processes", process.at)) {
+    limit("processes", this.network.automata.length + countOf(ranges), process.at);
+    for (const values of combinations(ranges)) {
       const name = values.length > 0 ? `${maker.name}(${values.join(",")})` : maker.name;
       this.instantiate(name, maker, values.map(int), this.global, process.at);
     }
@@ -159,7 +159,8 @@ class SystemBuilder {
     const { from, to, selections, synchronisation } = transition;
     const ranges = selections.map(({ range }) => this.binder.valuesOf(range, { scope: outer }));
     const label = `${automaton.name}: ${automaton.locations[from].name} -> ${automaton.locations[to].name}`;
-    for (const values of combinations(ranges, MOST_EDGES - this.edges, "edges", selections[0]?.range.at)) {
+    limit("edges", this.edges + countOf(ranges), selections[0]?.range.at);
+    for (const values of combinations(ranges)) {
       const scope = new Scope(outer);
       selections.forEach(({ name, range }, index) =>
         scope.define(name, { kind: "value", value: int(values[index]) }, range.at),
@@ -177,20 +178,16 @@ class SystemBuilder {
         ? this.channels.edgesFor(edge, this.binder.place(synchronisation.channel, { scope }), synchronisation)
         : [edge];
       for (const each of edges) automaton.edges.push(each);
-      if ((this.edges += edges.length) > MOST_EDGES) throw tooMany("edges", synchronisation?.channel.at);
+      limit("edges", (this.edges += edges.length), synchronisation?.channel.at);
     }
   }
 }
 
-function tooMany(what: "processes" | "edges", at?: Location): InputError {
-  return new InputError(
-    `a model may have at most ${grouped(what === "edges" ? MOST_EDGES : MOST_PROCESSES)} ${what}`,
-    at,
-  );
+function countOf(ranges: number[][]): number {
+  return ranges.reduce((product, { length }) => product * length, 1);
 }
 
-function combinations(ranges: number[][], most: number, what: "processes" | "edges", at?: Location): number[][] {
-  if (ranges.reduce((product, { length }) => product * length, 1) > most) throw tooMany(what, at);
+function combinations(ranges: number[][]): number[][] {
   return ranges.reduce<number[][]>(
     (heads, range) => heads.flatMap((head) => range.map((value) => [...head, value])),
     [[]],

@@ -1,6 +1,7 @@
 // Numbers the locations of a template, and makes one transition of each way through a branch point.
 import { InputError } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
+import { limit } from "./limits.js";
 import type { Labels, Reference, TemplateSyntax } from "./syntax.js";
 
 export interface Template extends Pick<
@@ -29,6 +30,8 @@ export function templateOf({ branchPoints, committed, urgent, initial, edges, ..
   };
   const branches = new Map(branchPoints.map(({ name }): [string, Edge[]] => [name, []]));
   for (const edge of edges) branches.get(edge.source.name)?.push(edge);
+  const ways = edges.reduce((sum, { target }) => sum + (branches.get(target.name)?.length ?? 0), 0);
+  limit("edges", ways, rest.at);
   return {
     ...rest,
     committed: new Set(committed.map(numberOf)),
