@@ -54,6 +54,11 @@ export function unpackError(packed: PackedError): Error {
   return packed.limit ? new LimitReached(packed.limit, packed.message) : new Error(packed.message);
 }
 
+/** Firefox has an error of its own for it. */
+export function isStackOverflow(error: unknown): boolean {
+  return error instanceof RangeError || (error instanceof Error && error.name === "InternalError");
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

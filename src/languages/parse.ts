@@ -1,4 +1,4 @@
-import { InputError } from "../base/errors.js";
+import { InputError, isStackOverflow } from "../base/errors.js";
 
 /** The `parse` function of a module "#parsers/NAME". */
 export type Parser = (text: string, options?: object) => unknown;
@@ -12,7 +12,7 @@ export function parseWith<Tree>(parse: Parser, text: string, options?: object): 
   try {
     return parse(text.replace(/\r\n?/g, "\n"), options) as Tree;
   } catch (error) {
-    if (error instanceof RangeError) throw new InputError("the text is nested too deeply");
+    if (isStackOverflow(error)) throw new InputError("the text is nested too deeply");
     const { location, message } = error as SyntaxFault;
     if (!location) throw error;
     throw new InputError(message.replace(/^E/, "e").replace(/\.$/, ""), location.start);

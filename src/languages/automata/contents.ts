@@ -1,5 +1,5 @@
 // What all timed notations offer alike.
-import { InputError } from "../../base/errors.js";
+import { InputError, isStackOverflow } from "../../base/errors.js";
 import type { NamedProperty, TimedModel, TimedSystem } from "../../engines/timed/model.js";
 import { DEADLOCK, type Network } from "../../engines/timed/network.js";
 import type { Contents } from "../notation.js";
@@ -18,7 +18,7 @@ export function unlessTooDeep<Lowered>(lower: () => Lowered): Lowered {
   try {
     return lower();
   } catch (error) {
-    throw error instanceof RangeError ? new InputError("the model is nested too deeply") : error;
+    throw isStackOverflow(error) ? new InputError("the model is nested too deeply") : error;
   }
 }
 

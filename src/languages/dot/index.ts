@@ -1,6 +1,6 @@
 // A reference graph in the language of Graphviz, read by Graphviz itself.
 import { instance } from "@viz-js/viz";
-import { InputError } from "../../base/errors.js";
+import { InputError, isStackOverflow } from "../../base/errors.js";
 import { grouped } from "../../base/wording.js";
 import type { ReferenceGraph } from "../../engines/simulation/diff/reference.js";
 import type { Contents } from "../notation.js";
@@ -62,7 +62,7 @@ async function parseDot(text: string): Promise<Parsed> {
   const { output, errors } = await instance()
     .then((graphviz) => graphviz.render(text.replace(/\r\n?/g, "\n"), options))
     .catch((error: unknown) => {
-      const hasOverflowed = error instanceof WebAssembly.RuntimeError || error instanceof RangeError;
+      const hasOverflowed = error instanceof WebAssembly.RuntimeError || isStackOverflow(error);
       throw hasOverflowed ? new InputError("the graph is too large or nested too deeply") : error;
     });
   if (output === undefined) {
