@@ -33,7 +33,11 @@ export function namedContentOf(input: Input): NamedContent {
 /** Not every browser can iterate over a stream. */
 export async function* chunksOf(stream: ReadableStream<Uint8Array>): AsyncIterable<Uint8Array> {
   const reader = stream.getReader();
-  for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  try {
+    for (let next = await reader.read(); !next.done; next = await reader.read()) yield next.value;
+  } finally {
+    await reader.cancel();
+  }
 }
 
 async function* bytesOf(file: Blob): AsyncIterable<Uint8Array> {

@@ -1,5 +1,6 @@
 // A task's arguments on their way into a worker. Functions and streams cannot be copied, so they stay with the caller
 // and are reached through a Line.
+import { chunksOf } from "../../languages/input.js";
 
 /** Calls the function, or takes the next piece of the stream, that stayed behind under a number. */
 export type Line = (number: number, ...values: unknown[]) => Promise<unknown>;
@@ -21,6 +22,7 @@ export function pack(values: unknown[]): Parcel {
       return { callback: kept.push(async (...given) => void (await value(...given))) - 1 };
     // A File is read in the worker, so that its bytes never pass through the page's thread.
     if (value instanceof Blob) return { copy: value };
+    if (value instanceof ReadableStream) return packValue(chunksOf(value));
     if (typeof value !== "object" || value === null || value instanceof ArrayBuffer || Symbol.iterator in value)
       return { copy: value };
     if (!(Symbol.asyncIterator in value))

@@ -1,10 +1,9 @@
 // The Platform inside a Web Worker.
-import { wrap } from "comlink";
 import kernelUrls from "#kernel-urls";
 import { chunksOf } from "../../languages/input.js";
 import type { Job, JobLimits, JobReply } from "../../runtime/executor.js";
 import type { JobWorker, Platform } from "../../runtime/platform.js";
-import { deathOf } from "./death.js";
+import { deathOf, serviceOf } from "./connection.js";
 
 const kernels = new Map<string, Promise<WebAssembly.Module>>();
 
@@ -52,7 +51,7 @@ function gunzip(chunks: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
 /** Jobs run in further copies of this worker, each with a memory of its own, so no cross-origin isolation is needed. */
 export function startWorker(): JobWorker {
   const worker = new Worker(location.href, { type: "module" });
-  const remote = wrap<{ runJob(job: Job, limits: JobLimits): Promise<JobReply> }>(worker);
+  const remote = serviceOf<{ runJob(job: Job, limits: JobLimits): Promise<JobReply> }>(worker);
   return {
     run: (job, limits) => Promise.race([remote.runJob(job, limits) as Promise<JobReply>, deathOf(worker)]),
     setIdle: () => undefined,

@@ -1,12 +1,12 @@
 // The page's side of the workers. Each does one thing at a time, so that ending it harms nothing else.
-import { proxy, type Remote, wrap } from "comlink";
+import { proxy, type Remote } from "comlink";
 import type { Report } from "../../base/report.js";
 import { type Input, nameOf } from "../../languages/input.js";
 import type { Options } from "../../languages/options.js";
 import type { Api } from "../../tasks/api.js";
+import { deathOf, serviceOf } from "./connection.js";
 import { pack } from "./crossing.js";
-import { deathOf } from "./death.js";
-import type { Service } from "./worker.js";
+import type { Service } from "./service.js";
 
 const MOST_WORKERS = 4;
 /** How long a task may take to heed its signal, and so to deliver what is known, before its worker is ended. */
@@ -81,7 +81,7 @@ function onAbort(signal: AbortSignal | undefined, until: AbortSignal, act: () =>
 function startThread(): Thread {
   // Bundlers look for exactly this form. The build puts every script in one folder.
   const worker = new Worker(new URL("./worker.js", import.meta.url), { type: "module" });
-  return { worker, service: wrap<Service>(worker) };
+  return { worker, service: serviceOf<Service>(worker) };
 }
 
 /** Runs a task of the API in a worker. */

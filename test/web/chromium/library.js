@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { blocksDiagram, logOfSize, switchesNet } from "../../../bench/browser/inputs.js";
@@ -41,6 +41,8 @@ test("reads Files, streams and archives, and writes to sinks", async () => {
   const { reports, written } = await page.evaluate(
     async (numbers) => {
       const { info, convert } = window.soundly;
+      // As in Safari.
+      Reflect.deleteProperty(ReadableStream.prototype, Symbol.asyncIterator);
       const bytes = Uint8Array.from(numbers);
       const file = new File([bytes], "log.xes.gz");
       const inputs = [file, bytes, { name: "stream", content: file.stream() }, file.slice(0, -20)];
@@ -81,6 +83,12 @@ test("reports progress, stops on request, and works on afterwards", async () => 
     expect(results[0]).toMatchObject({ verdict: "unknown", reason: expect.stringContaining("stopped on request") });
   }
   expect(answers(later).states).toBe(8);
+});
+
+test("no chunk imports the worker's entry, which Safari would then run twice", () => {
+  const chunks = readdirSync("build/web").filter((name) => name.startsWith("worker-"));
+  expect(chunks.length).toBeGreaterThan(0);
+  expect(chunks.filter((name) => readFileSync(`build/web/${name}`, "utf8").includes("./worker.js"))).toEqual([]);
 });
 
 test("says so when its worker cannot be loaded", async () => {
