@@ -60,17 +60,21 @@ export function binary(operator: BinaryOperator, left: Expression, right: Expres
   return { kind: "binary", operator, operands: [left, right] };
 }
 
-export const allOf = (operands: Expression[]): Expression => balanced("&&", operands, bool(true));
-export const anyOf = (operands: Expression[]): Expression => balanced("||", operands, bool(false));
-export const sumOf = (operands: Expression[]): Expression => balanced("+", operands, int(0));
-export const productOf = (operands: Expression[]): Expression => balanced("*", operands, int(1));
+export const allOf = (operands: Expression[]): Expression => balanced("&&", operands) ?? bool(true);
+export const anyOf = (operands: Expression[]): Expression => balanced("||", operands) ?? bool(false);
+export const sumOf = (operands: Expression[]): Expression => balanced("+", operands) ?? int(0);
+export const productOf = (operands: Expression[]): Expression => balanced("*", operands) ?? int(1);
 
 // A balanced tree keeps recursion shallow over a net of any size.
-function balanced(operator: BinaryOperator, operands: Expression[], neutral: Expression): Expression {
-  if (operands.length <= 1) return operands[0] ?? neutral;
-  const half = operands.length >> 1;
-  const left = balanced(operator, operands.slice(0, half), neutral);
-  return binary(operator, left, balanced(operator, operands.slice(half), neutral));
+function balanced(
+  operator: BinaryOperator,
+  operands: Expression[],
+  from = 0,
+  to = operands.length,
+): Expression | undefined {
+  if (to - from <= 1) return operands.at(from);
+  const middle = (from + to) >> 1;
+  return binary(operator, balanced(operator, operands, from, middle)!, balanced(operator, operands, middle, to)!);
 }
 
 /** The operands of a chain of one associative operator, such as the conjuncts of a guard. */

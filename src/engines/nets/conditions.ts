@@ -26,13 +26,13 @@ export function isMarking(marking: Marking): Expression {
 }
 
 /** When a transition is enabled, spelt out over places. An OR-join that looks ahead must have its guard by now. */
-export function enablingOf({ consume, inhibit = [], orJoin, guard }: Transition): Expression {
-  return allOf([
-    ...consume.map(({ place, weight }) => atLeast(place, weight)),
-    ...inhibit.map(({ place, weight }) => binary("<", variable(place), int(weight))),
-    ...(orJoin ? [anyOf(orJoin.map(marked))] : []),
-    ...(guard ? [guard] : []),
-  ]);
+export function enablingOf({ consume, inhibit, orJoin, guard }: Transition): Expression {
+  const parts: Expression[] = [];
+  for (let arc = 0; arc < consume.length; arc++) parts.push(atLeast(consume[arc].place, consume[arc].weight));
+  if (inhibit) for (const { place, weight } of inhibit) parts.push(binary("<", variable(place), int(weight)));
+  if (orJoin) parts.push(anyOf(orJoin.map(marked)));
+  if (guard) parts.push(guard);
+  return allOf(parts);
 }
 
 /** Evaluates a condition in one marking. Searches use compiled code instead. */

@@ -6,17 +6,18 @@ import { inputsOf, type Marking, type Net, outputsOf } from "./net.js";
 
 /** The places that no transition puts tokens on. */
 export function sourcesOf(net: Net): number[] {
-  return placesOutside(net, net.transitions.flatMap(outputsOf));
+  return placesOutside(net, net.transitions.map(outputsOf));
 }
 
 /** The places that no transition takes tokens from. */
 export function sinksOf(net: Net): number[] {
-  return placesOutside(net, net.transitions.flatMap(inputsOf));
+  return placesOutside(net, net.transitions.map(inputsOf));
 }
 
-function placesOutside(net: Net, places: number[]): number[] {
-  const excluded = new Set(places);
-  return [...net.places.keys()].filter((place) => !excluded.has(place));
+function placesOutside(net: Net, lists: number[][]): number[] {
+  const isListed = new Uint8Array(net.places.length);
+  for (const list of lists) for (const place of list) isListed[place] = 1;
+  return [...net.places.keys()].filter((place) => !isListed[place]);
 }
 
 /** One token on `place` and nothing else. */
@@ -45,7 +46,7 @@ export function completionAt(final: Marking): Completion {
 /** Completion for a net with no final marking: one token on its only sink, or all tokens on its several sinks. */
 export function completionAtSinks(net: Net, sinks = sinksOf(net)): Completion | undefined {
   if (sinks.length <= 1) return sinks.length === 1 ? completionAt(singleToken(net, sinks[0])) : undefined;
-  const complete = allOf(placesOutside(net, sinks).map(empty));
+  const complete = allOf(placesOutside(net, [sinks]).map(empty));
   return { complete, improper: anyOf(sinks.map((sink) => atLeast(sink, 2))), ended: complete };
 }
 

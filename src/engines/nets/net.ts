@@ -82,8 +82,10 @@ export function arcsTo(places: Iterable<number>): Arc[] {
 
 /** What `consume` and `produce` together do to each place, leaving out zeros. */
 export function effectOf({ consume, produce }: Transition): Map<number, number> {
-  const effect = new Map(produce.map(({ place, weight }) => [place, weight]));
-  for (const { place, weight } of consume) {
+  const effect = new Map<number, number>();
+  for (let arc = 0; arc < produce.length; arc++) effect.set(produce[arc].place, produce[arc].weight);
+  for (let arc = 0; arc < consume.length; arc++) {
+    const { place, weight } = consume[arc];
     const change = (effect.get(place) ?? 0) - weight;
     if (change === 0) effect.delete(place);
     else effect.set(place, change);
@@ -92,23 +94,31 @@ export function effectOf({ consume, produce }: Transition): Map<number, number> 
 }
 
 /** The places that a transition may take tokens from, resets aside. */
-export function inputsOf({ consume, orJoin = [] }: Transition): number[] {
-  return [...consume.map(({ place }) => place), ...orJoin];
+export function inputsOf({ consume, orJoin }: Transition): number[] {
+  return orJoin ? placesOf(consume).concat(orJoin) : placesOf(consume);
 }
 
 /** The places that a transition may put tokens on. */
-export function outputsOf({ produce, orSplit = [], transfer = [] }: Transition): number[] {
-  return [...new Set([...produce.map(({ place }) => place), ...orSplit, ...transfer.map(({ to }) => to)])];
+export function outputsOf({ produce, orSplit, transfer }: Transition): number[] {
+  if (!orSplit && !transfer) return placesOf(produce);
+  return [...new Set([...placesOf(produce), ...(orSplit ?? []), ...(transfer ?? []).map(({ to }) => to)])];
+}
+
+// V8 inlines this in most passes over a net. `map` gives it arrays of two kinds, and makes it optimise them all twice.
+function placesOf(arcs: Arc[]): number[] {
+  const places: number[] = [];
+  for (let arc = 0; arc < arcs.length; arc++) places.push(arcs[arc].place);
+  return places;
 }
 
 /** For each place, the items that name it. */
 export function byPlace<Item>(
   places: number,
   items: Iterable<Item>,
-  placesOf: (item: Item) => Iterable<number>,
+  namedBy: (item: Item) => Iterable<number>,
 ): Item[][] {
   const lists = Array.from({ length: places }, (): Item[] => []);
-  for (const item of items) for (const place of placesOf(item)) lists[place].push(item);
+  for (const item of items) for (const place of namedBy(item)) lists[place].push(item);
   return lists;
 }
 
@@ -127,11 +137,13 @@ export const FEATURE_NAMES: Record<Feature, string> = {
 /** What a net uses beyond weighted arcs. */
 export function featuresOf(net: Net): Set<Feature> {
   const features = new Set<Feature>(net.atLeast?.length ? ["atLeast"] : []);
-  for (const transition of net.transitions) {
-    if (transition.guard) features.add("guard");
-    for (const feature of ["reset", "transfer", "inhibit", "orJoin", "orSplit"] as const) {
-      if (transition[feature]?.length) features.add(feature);
-    }
+  for (const { guard, reset, transfer, inhibit, orJoin, orSplit } of net.transitions) {
+    if (guard) features.add("guard");
+    if (reset?.length) features.add("reset");
+    if (transfer?.length) features.add("transfer");
+    if (inhibit?.length) features.add("inhibit");
+    if (orJoin?.length) features.add("orJoin");
+    if (orSplit?.length) features.add("orSplit");
   }
   return features;
 }

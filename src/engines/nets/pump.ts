@@ -19,17 +19,17 @@ export function findPump(net: Net, run: Run): Pump | undefined {
   const totals: number[] = [];
   let work = 0;
   for (const later of markingsOf(net, run)) {
-    const total = later.reduce((sum, tokens) => sum + tokens, 0);
+    const total = tokensIn(later);
     const end = markings.length;
-    for (let loopFrom = end - 1; loopFrom >= 0; loopFrom--) {
-      const earlier = markings[loopFrom];
-      if (totals[loopFrom] >= total || !earlier.every((tokens, place) => tokens <= later[place])) continue;
-      const growing = [...later.keys()].filter((place) => later[place] > earlier[place]);
-      const lap = run.firings.slice(loopFrom, end);
-      const repeats = lap.every(({ transition }, step) =>
-        ignoresMore(net.transitions[transition], markings[loopFrom + step], growing),
-      );
-      if (repeats) return { run: { ...run, firings: run.firings.slice(0, end) }, loopFrom, growing };
+    const loopFrom = markings.findLastIndex(
+      (earlier, step) => totals[step] < total && covers(later, earlier) && repeats(net, run, markings, step, later),
+    );
+    if (loopFrom >= 0) {
+      return {
+        run: { ...run, firings: run.firings.slice(0, end) },
+        loopFrom,
+        growing: gains(markings[loopFrom], later),
+      };
     }
     markings.push(later);
     totals.push(total);
@@ -37,6 +37,19 @@ export function findPump(net: Net, run: Run): Pump | undefined {
     if (work > MOST_WORK) break;
   }
   return undefined;
+}
+
+const tokensIn = (marking: Marking): number => marking.reduce((sum, tokens) => sum + tokens, 0);
+const covers = (later: Marking, earlier: Marking): boolean => earlier.every((tokens, place) => tokens <= later[place]);
+const gains = (earlier: Marking, later: Marking): number[] =>
+  [...later.keys()].filter((place) => later[place] > earlier[place]);
+
+// Whether the steps from `loopFrom` on, which pass `markings` and end in `later`, do the same once more.
+function repeats(net: Net, { firings }: Run, markings: Marking[], loopFrom: number, later: Marking): boolean {
+  const growing = gains(markings[loopFrom], later);
+  return markings
+    .slice(loopFrom)
+    .every((marking, step) => ignoresMore(net.transitions[firings[loopFrom + step].transition], marking, growing));
 }
 
 // Whether a transition that fires in `marking` fires too, with the same effect, when `places` hold more.

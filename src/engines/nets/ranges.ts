@@ -39,7 +39,8 @@ export function conjunctionOf(
   if (condition.kind === "unary" && condition.operator === "!")
     return conjunctionOf(condition.operands[0], !negated, into);
   if (condition.kind === "binary" && condition.operator === (negated ? "||" : "&&")) {
-    for (const operand of condition.operands) conjunctionOf(operand, negated, into);
+    conjunctionOf(condition.operands[0], negated, into);
+    conjunctionOf(condition.operands[1], negated, into);
   } else if (condition.kind !== "literal" || (condition.value !== 0) === negated) {
     const range = rangeOf(condition, negated);
     if (range) into.ranges.push(range);
@@ -51,7 +52,8 @@ export function conjunctionOf(
 function rangeOf(condition: Expression, negated: boolean): Range | undefined {
   if (condition.kind !== "binary") return undefined;
   const mirrored = condition.operands[0].kind === "literal";
-  const [count, limit] = mirrored ? condition.operands.toReversed() : condition.operands;
+  const count = condition.operands[mirrored ? 1 : 0];
+  const limit = condition.operands[mirrored ? 0 : 1];
   if (count.kind !== "variable" || limit.kind !== "literal" || limit.type === "double") return undefined;
   const facing = mirrored ? MIRRORED[condition.operator] : condition.operator;
   const between = (low: number, high: number): Range => ({ place: count.index, low, high });

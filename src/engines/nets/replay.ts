@@ -7,15 +7,15 @@ export function fire(net: Net, marking: Marking, firing: Firing): Marking {
 }
 
 /** As `fire`, but changes the marking that it is given. */
-export function fireInPlace(net: Net, marking: Marking, { transition, outputs = [] }: Firing): Marking {
-  const { consume, orJoin = [], transfer = [], reset = [], produce } = net.transitions[transition];
-  for (const { place, weight } of consume) marking[place] -= weight;
-  for (const place of orJoin) if (marking[place] > 0) marking[place]--;
-  const transferred = transfer.map(({ from }) => marking[from]);
-  for (const place of reset) marking[place] = 0;
-  transfer.forEach(({ to }, index) => (marking[to] += transferred[index]));
-  for (const { place, weight } of produce) marking[place] += weight;
-  for (const place of outputs) marking[place]++;
+export function fireInPlace(net: Net, marking: Marking, { transition, outputs }: Firing): Marking {
+  const { consume, orJoin, transfer, reset, produce } = net.transitions[transition];
+  for (let arc = 0; arc < consume.length; arc++) marking[consume[arc].place] -= consume[arc].weight;
+  if (orJoin) for (const place of orJoin) if (marking[place] > 0) marking[place]--;
+  const transferred = transfer?.map(({ from }) => marking[from]);
+  if (reset) for (const place of reset) marking[place] = 0;
+  transfer?.forEach(({ to }, index) => (marking[to] += transferred![index]));
+  for (let arc = 0; arc < produce.length; arc++) marking[produce[arc].place] += produce[arc].weight;
+  if (outputs) for (const place of outputs) marking[place]++;
   return marking;
 }
 

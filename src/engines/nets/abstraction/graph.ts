@@ -43,20 +43,20 @@ export async function* abstractGraph(
           .map((outputs) => ({ transition, outputs }))
       : [{ transition }],
   );
-  stateOf(net.initial.slice());
   let fired = 0;
+  const expand = (from: number, firing: Firing, isSure: boolean): void => {
+    const outcomes = representatives(net, markings[from], firing.transition, many).map((each) =>
+      stateOf(fireInPlace(net, each, firing)),
+    );
+    if (isSure) moves.push({ from, firing, outcomes: outcomes.length > 1 ? [...new Set(outcomes)] : outcomes });
+    fired += outcomes.length;
+  };
+  stateOf(net.initial.slice());
   for (let from = 0, nextPause = FIRINGS_PER_SLICE; from < markings.length; from++) {
-    for (const [transition, isEnabled] of tests.enabled.entries()) {
+    tests.enabled.forEach((isEnabled, transition) => {
       const certainty = isEnabled(markings[from]);
-      if (certainty === NEVER) continue;
-      for (const firing of firings[transition]) {
-        const outcomes = representatives(net, markings[from], transition, many).map((each) =>
-          stateOf(fireInPlace(net, each, firing)),
-        );
-        if (certainty === ALWAYS) moves.push({ from, firing, outcomes: [...new Set(outcomes)] });
-        fired += outcomes.length;
-      }
-    }
+      if (certainty !== NEVER) for (const firing of firings[transition]) expand(from, firing, certainty === ALWAYS);
+    });
     if (fired > mostFirings) return undefined;
     if (fired < nextPause) continue;
     nextPause += FIRINGS_PER_SLICE;

@@ -3,8 +3,8 @@ import type { Passes } from "../../../base/budget.js";
 import { anyOf, type Expression } from "../../../base/expression.js";
 import { atLeast, marked } from "../conditions.js";
 import type { Completion } from "../model.js";
-import { featuresOf, inputsOf, type Net } from "../net.js";
-import { conjunctionOf } from "../ranges.js";
+import { byPlace, featuresOf, inputsOf, type Net, outputsOf, type Transition } from "../net.js";
+import { conjunctionOf, type Range } from "../ranges.js";
 
 /**
  * Whether a marking above the final one can never come down to it. That is so if the final places never lose a token and
@@ -15,7 +15,7 @@ function surplusStays(net: Net, { final }: Completion): boolean {
   return net.transitions.every(
     (transition) =>
       (transition.produce.length > 0 || transition.orSplit) &&
-      [...inputsOf(transition), ...(transition.reset ?? [])].every((place) => final[place] === 0),
+      lossesOf(transition).every((place) => final[place] === 0),
   );
 }
 
@@ -30,43 +30,51 @@ export function pumpingDooms(net: Net, completion: Completion): boolean {
 /** A condition under which the net can no longer complete, if there is an evident one. */
 export function* doomOf(net: Net, completion: Completion): Passes<Expression | undefined> {
   yield;
-  const limits = conjunctionOf(completion.complete).ranges.filter(({ high }) => high < Infinity);
-  const mustBeEmpty = new Set(limits.flatMap(({ place, high }) => (high === 0 ? [place] : [])));
-  const canFall = new Set(
-    net.transitions.flatMap((transition) => [...inputsOf(transition), ...(transition.reset ?? [])]),
+  const { ranges } = conjunctionOf(completion.complete);
+  yield;
+  const trap = largestTrap(
+    net,
+    ranges.filter(({ high }) => high === 0).map(({ place }) => place),
   );
   yield;
-  const trap = largestTrap(net, mustBeEmpty);
-  yield;
-  const reasons = [
-    ...Array.from(trap, marked),
-    ...limits.flatMap(({ place, high }) => (high > 0 && !canFall.has(place) ? [atLeast(place, high + 1)] : [])),
-  ];
+  const reasons = trap.map(marked).concat(lastingExcesses(net, ranges));
   if (surplusStays(net, completion)) reasons.push(completion.improper);
   return reasons.length > 0 ? anyOf(reasons) : undefined;
 }
 
+// That a place which never loses a token holds too many.
+function lastingExcesses({ places, transitions }: Net, ranges: Range[]): Expression[] {
+  const canFall = new Uint8Array(places.length);
+  transitions.forEach((transition) => lossesOf(transition).forEach((place) => (canFall[place] = 1)));
+  return ranges
+    .filter(({ place, high }) => high > 0 && high < Infinity && !canFall[place])
+    .map(({ place, high }) => atLeast(place, high + 1));
+}
+
+const lossesOf = (transition: Transition): number[] => inputsOf(transition).concat(transition.reset ?? []);
+
 // Shrinks `places` until whatever takes a token from them also puts one back. Once marked, they then stay so.
-function largestTrap(net: Net, places: Set<number>): Set<number> {
-  const producers = net.places.map((): number[] => []);
-  const outputsInside = net.transitions.map(({ produce, orSplit = [] }, transition) => {
-    for (const place of [...produce.map((arc) => arc.place), ...orSplit]) producers[place].push(transition);
-    return produce.filter(({ place }) => places.has(place)).length;
-  });
+function largestTrap({ places: all, transitions }: Net, places: number[]): number[] {
+  const isInside = new Uint8Array(all.length);
+  places.forEach((place) => (isInside[place] = 1));
+  const producers = byPlace(all.length, transitions.keys(), (transition) => outputsOf(transitions[transition]));
+  const outputsInside = transitions.map(({ produce }) =>
+    produce.reduce((count, { place }) => count + isInside[place], 0),
+  );
   const leaks = (transition: number): boolean => {
-    const { produce, orSplit } = net.transitions[transition];
-    if (orSplit?.every((place) => places.has(place))) return false;
-    return orSplit ? !produce.some(({ place }) => places.has(place)) : outputsInside[transition] === 0;
+    const { produce, orSplit, transfer } = transitions[transition];
+    if (!orSplit && !transfer) return outputsInside[transition] === 0;
+    return !orSplit?.every((place) => isInside[place]) && !produce.some(({ place }) => isInside[place]);
   };
-  const agenda = [...net.transitions.keys()];
-  for (const index of agenda) {
-    if (!leaks(index)) continue;
-    const transition = net.transitions[index];
-    for (const place of [...inputsOf(transition), ...(transition.reset ?? [])]) {
-      if (!places.delete(place)) continue;
-      for (const producer of producers[place])
-        if (--outputsInside[producer] <= 0 || net.transitions[producer].orSplit) agenda.push(producer);
+  const agenda = new Set([...transitions.keys()].filter(leaks));
+  const takeOut = (place: number): void => {
+    if (!isInside[place]) return;
+    isInside[place] = 0;
+    for (const producer of producers[place]) {
+      outputsInside[producer]--;
+      if (leaks(producer)) agenda.add(producer);
     }
-  }
-  return places;
+  };
+  agenda.forEach((transition) => lossesOf(transitions[transition]).forEach(takeOut));
+  return places.filter((place) => isInside[place]);
 }

@@ -58,7 +58,6 @@ export function* compileExaminer(
   conditions.forEach((condition, index) => rows.define(firstCondition + index, condition));
   yield;
   const { lookups, halves, tests } = yield* tabulate(rows.ranges, layout);
-  const tables = workspace.put(halves);
   yield;
   const anyTransition = (test: (word: number) => string): string =>
     `(i64.ne ${joined("i64.or", upTo(transitionWords).map(test))} ${i64(0)})`;
@@ -68,6 +67,8 @@ export function* compileExaminer(
   });
   const allWords = upTo(wordsFor(rows.ranges.length));
   const masks = workspace.allocate(8 * allWords.length);
+  // The masks come first, so that their address is the same for many nets, and so is the text.
+  const tables = workspace.put(halves);
   const initial = allWords.map((word) => rows.definedIn(word));
   const listed = layout.data.isQuick ? listLookups(lookups, tables, masks, initial, workspace) : undefined;
   const rangeTests: string[] = [];

@@ -6,7 +6,7 @@ import { quoted } from "../../../base/wording.js";
 import { compileExpression, i64, SCRATCH_LOCALS } from "../../../runtime/compile-expression.js";
 import type { Workspace } from "../../../runtime/workspace.js";
 import { marked } from "../conditions.js";
-import { effectOf, type Net, outputsOf, type Transition } from "../net.js";
+import { effectOf, MOST_TOKENS, type Net, outputsOf, type Transition } from "../net.js";
 import type { Layout } from "./layout.js";
 import { placeScope, upTo, withWords } from "./state-code.js";
 
@@ -34,12 +34,11 @@ export function compileFiring(
     }
     const units = orSplit?.map((place) => layout.unitOf(place)).flatMap(({ word, value }) => [value, BigInt(8 * word)]);
     const outputs = units ? workspace.put(BigUint64Array.from(units)) : 0;
-    const changes = varyingChanges(transition);
-    if (changes.length > 0) adjustments.push(compileAdjustment(adjustments.length, changes, layout, errors));
+    const adjustment = varies(transition)
+      ? adjustments.push(compileAdjustment(adjustments.length, varyingChanges(transition), layout, errors))
+      : 0;
     const rule = rules + index * ruleBytes;
-    workspace
-      .view(Uint32Array, rule, 3)
-      .set([changes.length > 0 ? adjustments.length : 0, 2 ** (orSplit?.length ?? 1) - 1, outputs]);
+    workspace.view(Uint32Array, rule, 3).set([adjustment, 2 ** (orSplit?.length ?? 1) - 1, outputs]);
     layout.add(workspace.view(BigUint64Array, rule + RULE_HEADER_BYTES, layout.words), effectOf(transition));
   });
   const text = `
@@ -56,28 +55,35 @@ export function compileFiring(
 
 /** The condition under which every successor by this transition fits the layout. */
 export function roomFor(transition: Transition, layout: Layout): Expression {
-  const { produce, reset, transfer = [], orSplit } = transition;
-  // What a place holds after a reset does not depend on the state.
-  const fitsAnyway = (place: number): boolean =>
-    reset?.includes(place) === true &&
-    !transfer.some(({ to }) => to === place) &&
-    (produce.find((arc) => arc.place === place)?.weight ?? 0) < layout.capacityOf(place);
-  const watched = outputsOf(transition).filter((place) => layout.capacityOf(place) < Infinity && !fitsAnyway(place));
-  if (watched.length === 0) return allOf([]);
-  const effect = effectOf(transition);
-  const changes = varyingChanges(transition);
-  return allOf(
-    watched.flatMap((place) => {
-      const gain = (effect.get(place) ?? 0) + Number(orSplit?.includes(place) ?? false);
-      const varying = changes.filter((change) => change.place === place).map(({ tokens }) => tokens);
-      if (gain <= 0 && varying.length === 0) return [];
-      // As a real number, which cannot wrap around.
-      const before: Expression = varying.length > 0 ? binary("/", variable(place), int(1)) : variable(place);
-      const after = varying.reduce((sum, tokens) => binary("+", sum, tokens), before);
-      return [binary("<=", after, int(Math.min(layout.capacityOf(place) - gain, 2 ** 31 - 1)))];
-    }),
-  );
+  const limits: Expression[] = [];
+  let effect: Map<number, number> | undefined;
+  for (const place of outputsOf(transition)) {
+    const capacity = layout.capacityOf(place);
+    if (capacity === Infinity || fitsAfterReset(transition, place, capacity)) continue;
+    const gain = ((effect ??= effectOf(transition)).get(place) ?? 0) + (transition.orSplit?.includes(place) ? 1 : 0);
+    const varied = variedCount(transition, place);
+    if (gain > 0 || varied)
+      limits.push(binary("<=", varied ?? variable(place), int(Math.min(capacity - gain, MOST_TOKENS))));
+  }
+  return allOf(limits);
 }
+
+// What a place holds after a reset does not depend on the state.
+function fitsAfterReset({ produce, reset, transfer }: Transition, place: number, capacity: number): boolean {
+  if (!reset?.includes(place) || transfer?.some(({ to }) => to === place)) return false;
+  return (produce.find((arc) => arc.place === place)?.weight ?? 0) < capacity;
+}
+
+// The count of a place with its varying changes, if it has any. It is a real number, which cannot wrap around.
+function variedCount(transition: Transition, place: number): Expression | undefined {
+  if (!varies(transition)) return undefined;
+  const changes = varyingChanges(transition).filter((change) => change.place === place);
+  if (changes.length === 0) return undefined;
+  return changes.reduce((sum, { tokens }) => binary("+", sum, tokens), binary("/", variable(place), int(1)));
+}
+
+const varies = ({ orJoin, reset, transfer }: Transition): boolean =>
+  Boolean(orJoin?.length || reset?.length || transfer?.length);
 
 interface Change {
   place: number;

@@ -46,10 +46,9 @@ interface Run {
 /** `rows[N]` holds the ranges that bit N of the masks stands for. */
 export function* tabulate(rows: (Range[] | undefined)[], layout: Layout): Passes<Tables> {
   const tabulator = new Tabulator(runsOf(rows, layout), layout);
-  for (let bit = 0; bit < rows.length; bit++) {
-    if (bit % ROWS_IN_A_PASS === ROWS_IN_A_PASS - 1) yield;
-    const ranges = rows[bit];
-    if (ranges) tabulator.addRow(bit, ranges);
+  for (let first = 0; first < rows.length; first += ROWS_IN_A_PASS) {
+    rows.slice(first, first + ROWS_IN_A_PASS).forEach((ranges, row) => ranges && tabulator.addRow(first + row, ranges));
+    yield;
   }
   return tabulator.tables;
 }

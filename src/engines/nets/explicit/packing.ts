@@ -2,7 +2,7 @@ import type { Passes } from "../../../base/budget.js";
 import { LimitReached } from "../../../base/errors.js";
 import { quoted } from "../../../base/wording.js";
 import { roundsToMark, rulesOf } from "../coverability/rules.js";
-import { effectOf, inputsOf, type Marking, MOST_TOKENS, type Net } from "../net.js";
+import { inputsOf, type Marking, MOST_TOKENS, type Net, type Transition } from "../net.js";
 import { boundsFrom, type Invariant, placeInvariants } from "../structure/invariants.js";
 import { type Field, Layout, type Slot } from "./layout.js";
 
@@ -15,17 +15,19 @@ const MOST_SHARING = 255;
 const MOST_TERMS = 24;
 /** How many of a word's spare bits one uncertain count may get. */
 const MOST_SPARE_BITS = 2;
+const NO_SLOT = -1;
 
 const bitsFor = (count: number): number => Math.max(1, 32 - Math.clz32(count));
 
 /** The Layout of a short search. It asks no invariants, and gives each count room to spare. */
 export function quickLayout(net: Net, sets: number[][]): Layout {
-  const isShared = new Set(sets.flat());
+  const isShared = new Uint8Array(net.places.length);
+  sets.forEach((set) => set.forEach((place) => (isShared[place] = 1)));
   const counts = [...net.places.keys()]
-    .filter((place) => !isShared.has(place))
+    .filter((place) => !isShared[place])
     .map((place): Slot => ({
-      places: [place],
       bits: Math.max(QUICK_COUNT_BITS, bitsFor(net.initial[place])),
+      places: [place],
       mayOverflow: true,
     }));
   const fields = fieldsFor([...sharedSlots(net, sets), ...counts]);
@@ -143,31 +145,33 @@ function without(slots: Slot[], leftOut: Invariant[]): Slot[] {
 
 // N places that exclude each other need only log N bits.
 function sharedSlots(net: Net, sets: number[][]): Slot[] {
-  const slotOf = new Map<number, Slot>();
+  const slotOf = new Int32Array(net.places.length).fill(NO_SLOT);
+  const groups: number[][] = [];
   for (const set of sets.toSorted((a, b) => b.length - a.length)) {
-    const free = set.filter((place) => !slotOf.has(place));
+    const free = set.filter((place) => slotOf[place] === NO_SLOT);
     for (let start = 0; start < free.length; start += MOST_SHARING) {
       const places = free.slice(start, start + MOST_SHARING);
-      const slot: Slot = {
-        bits: 0,
-        places,
-        firstCode: places.length > 1 && places.some((place) => net.initial[place] > 0) ? 0 : 1,
-      };
-      for (const place of places) slotOf.set(place, slot);
+      places.forEach((place) => (slotOf[place] = groups.length));
+      groups.push(places);
     }
   }
   // A slot can do without a code for "none" only if its token never leaves it.
-  for (const transition of net.transitions) {
-    const changes = new Map<Slot | undefined, number>();
-    for (const [place, change] of effectOf(transition))
-      changes.set(slotOf.get(place), (changes.get(slotOf.get(place)) ?? 0) + change);
-    for (const place of [...(transition.reset ?? []), ...(transition.orJoin ?? [])]) changes.set(slotOf.get(place), -1);
-    for (const [slot, change] of changes) if (slot && change !== 0) slot.firstCode = 1;
-  }
-  return [...new Set(slotOf.values())].map((slot) => ({
-    ...slot,
-    bits: bitsFor(slot.places.length - 1 + slot.firstCode!),
-  }));
+  const varying = new Set<number>();
+  net.transitions.forEach((transition) => addVaryingSlots(transition, slotOf, varying));
+  return groups.map((places, slot) => {
+    const isFull = places.length > 1 && !varying.has(slot) && places.some((place) => net.initial[place] > 0);
+    const firstCode = isFull ? 0 : 1;
+    return { bits: bitsFor(places.length - 1 + firstCode), places, firstCode, mayOverflow: false };
+  });
+}
+
+function addVaryingSlots({ consume, produce, reset, orJoin }: Transition, slotOf: Int32Array, into: Set<number>): void {
+  const changes = new Map<number, number>();
+  for (const { place, weight } of consume) changes.set(slotOf[place], (changes.get(slotOf[place]) ?? 0) - weight);
+  for (const { place, weight } of produce) changes.set(slotOf[place], (changes.get(slotOf[place]) ?? 0) + weight);
+  changes.forEach((change, slot) => change !== 0 && into.add(slot));
+  reset?.forEach((place) => into.add(slotOf[place]));
+  orJoin?.forEach((place) => into.add(slotOf[place]));
 }
 
 // Fields that lie together then concern transitions that lie together, which keeps the look-ups of `examine` few.
@@ -196,9 +200,9 @@ function fieldsFor(slots: Slot[], usesSpareBits = false): Field[] {
       ? Math.min(MOST_SPARE_BITS, Math.floor((WORD_BITS - used) / Math.max(1, uncertain)))
       : 0;
     let end = 0;
-    return inWord.map((slot) => {
-      const bits = slot.mayOverflow ? Math.min(WIDEST_COUNT, slot.bits + extra) : slot.bits;
-      return { ...slot, bits, word, shift: (end += bits) - bits };
+    return inWord.map(({ bits: least, places, firstCode, mayOverflow }) => {
+      const bits = mayOverflow ? Math.min(WIDEST_COUNT, least + extra) : least;
+      return { bits, places, firstCode, mayOverflow, word, shift: (end += bits) - bits };
     });
   });
 }

@@ -17,9 +17,7 @@ export interface Use {
 /** For each place, its uses in the order of their transitions. */
 export function usesByPlace(net: Net): Use[][] {
   const uses = net.places.map((): Use[] => []);
-  net.transitions.forEach((transition, index) => {
-    for (const [place, use] of usesOf(transition, index)) uses[place].push(use);
-  });
+  net.transitions.forEach((transition, index) => addUses(transition, index, uses));
   return uses;
 }
 
@@ -29,33 +27,32 @@ export function interfere(one: Use, other: Use): boolean {
   return one.varies || other.varies || (one.sensitive && changes(other)) || (other.sensitive && changes(one));
 }
 
-function usesOf(transition: Transition, index: number): Map<number, Use> {
-  const { consume, produce, inhibit = [], guard, orJoin = [], orSplit = [], reset = [], transfer = [] } = transition;
-  const uses = new Map<number, Use>();
+function addUses(transition: Transition, index: number, uses: Use[][]): void {
+  const { consume, produce, inhibit, guard, orJoin, orSplit, reset, transfer } = transition;
   const use = (place: number): Use => {
-    if (!uses.has(place)) {
-      uses.set(place, {
-        transition: index,
-        takes: 0,
-        gives: 0,
-        raises: false,
-        lowers: false,
-        sensitive: false,
-        varies: false,
-      });
-    }
-    return uses.get(place)!;
+    const last = uses[place].at(-1);
+    if (last?.transition === index) return last;
+    const fresh = {
+      transition: index,
+      takes: 0,
+      gives: 0,
+      raises: false,
+      lowers: false,
+      sensitive: false,
+      varies: false,
+    };
+    uses[place].push(fresh);
+    return fresh;
   };
   for (const { place, weight } of consume) use(place).takes = weight;
   for (const { place, weight } of produce) use(place).gives = weight;
-  for (const [place, change] of effectOf(transition)) use(place)[change > 0 ? "raises" : "lowers"] = true;
-  for (const { place } of inhibit) use(place).sensitive = true;
-  for (const place of guard ? variablesOf(guard) : []) use(place).sensitive = true;
-  for (const place of [...orJoin, ...reset]) use(place).varies = use(place).lowers = true;
-  for (const { from, to } of transfer) use(from).sensitive = use(to).varies = use(to).raises = true;
-  for (const place of orSplit) {
+  effectOf(transition).forEach((change, place) => (use(place)[change > 0 ? "raises" : "lowers"] = true));
+  inhibit?.forEach(({ place }) => (use(place).sensitive = true));
+  if (guard) for (const place of variablesOf(guard)) use(place).sensitive = true;
+  for (const places of [orJoin, reset]) places?.forEach((place) => (use(place).varies = use(place).lowers = true));
+  transfer?.forEach(({ from, to }) => (use(from).sensitive = use(to).varies = use(to).raises = true));
+  orSplit?.forEach((place) => {
     use(place).varies ||= use(place).takes > 0;
     use(place).raises = true;
-  }
-  return uses;
+  });
 }

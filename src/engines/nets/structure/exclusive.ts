@@ -1,5 +1,5 @@
 import type { Passes } from "../../../base/budget.js";
-import { effectOf, type Net } from "../net.js";
+import { arcsTo, effectOf, type Net } from "../net.js";
 
 /** How many places may be tried in all, for each element of the net. */
 const WORK_PER_ELEMENT = 40;
@@ -19,26 +19,21 @@ export function* exclusiveSets(net: Net): Passes<number[][]> {
   const search = new ExclusiveSearch(net);
   yield;
   const sets: number[][] = [];
-  let lastPause = search.work;
-  for (const seed of furthestFirst(net)) {
-    const set = search.covered[seed] ? undefined : search.growFrom(seed);
-    if (set) sets.push(set);
-    if (lastPause - search.work < WORK_OF_A_PASS) continue;
-    lastPause = search.work;
+  for (const seeds = search.nearestFirst(); seeds.length > 0;) {
+    search.growSome(seeds, sets);
     yield;
   }
   return sets;
 }
 
 class ExclusiveSearch {
-  readonly covered: Uint8Array;
-  /** How many more places may be tried. */
-  work: number;
+  private readonly covered: Uint8Array;
   private readonly producers: number[][];
   private readonly consumers: number[][];
   /** For each transition, the places that it takes more from than it gives back. */
   private readonly drained: number[][];
   private readonly barred: Uint8Array;
+  private work: number;
 
   // The set being grown: its members, its initial tokens, and for each transition how many members it marks and needs.
   private readonly members: number[] = [];
@@ -61,18 +56,45 @@ class ExclusiveSearch {
     this.work = LEAST_WORK + WORK_PER_ELEMENT * (places.length + transitions.length);
     for (const place of net.atLeast ?? []) this.barred[place] = 1;
     this.drained = transitions.map((transition, index) => {
-      const { consume, produce, orSplit = [], transfer = [] } = transition;
+      const { consume, produce, orSplit, transfer } = transition;
       for (const { place } of consume) this.consumers[place].push(index);
-      for (const { place, weight } of [...produce, ...orSplit.map((output) => ({ place: output, weight: 1 }))]) {
+      for (const { place, weight } of orSplit ? produce.concat(arcsTo(orSplit)) : produce) {
         if (weight > 1 || this.producers[place].at(-1) === index) this.barred[place] = 1;
         this.producers[place].push(index);
       }
-      for (const { to } of transfer) this.barred[to] = 1;
-      return [...effectOf(transition)].filter(([, change]) => change < 0).map(([place]) => place);
+      if (transfer) for (const { to } of transfer) this.barred[to] = 1;
+      const drained: number[] = [];
+      effectOf(transition).forEach((change, place) => change < 0 && drained.push(place));
+      return drained;
     });
   }
 
-  growFrom(seed: number): number[] | undefined {
+  /** The places by their distance from the initial tokens. */
+  nearestFirst(): number[] {
+    const { initial, transitions } = this.net;
+    const order = new Set<number>();
+    const passed = new Uint8Array(transitions.length);
+    initial.forEach((tokens, place) => tokens > 0 && order.add(place));
+    order.forEach((place) => {
+      for (const transition of this.consumers[place]) {
+        if (!passed[transition]) for (const arc of transitions[transition].produce) order.add(arc.place);
+        passed[transition] = 1;
+      }
+    });
+    initial.forEach((_, place) => order.add(place));
+    return [...order];
+  }
+
+  /** Takes seeds from the end, since a set that grows backwards from far away is large. */
+  growSome(seeds: number[], sets: number[][]): void {
+    for (const pause = this.work - WORK_OF_A_PASS; seeds.length > 0 && this.work > pause;) {
+      const seed = seeds.pop()!;
+      const set = this.covered[seed] ? undefined : this.growFrom(seed);
+      if (set) sets.push(set);
+    }
+  }
+
+  private growFrom(seed: number): number[] | undefined {
     const choices = [{ untried: [seed], position: 0 }];
     let retreats = 0;
     let found: number[] | undefined;
@@ -91,7 +113,8 @@ class ExclusiveSearch {
           break;
         }
         // The last is tried first: a place that no set holds yet, if there is one.
-        const untried = this.drained[this.agenda[position]].toSorted((a, b) => this.covered[b] - this.covered[a]);
+        const untried = this.drained[this.agenda[position]].slice();
+        if (untried.length > 1) untried.sort((a, b) => this.covered[b] - this.covered[a]);
         choices.push({ untried, position });
       }
     }
@@ -119,7 +142,7 @@ class ExclusiveSearch {
 
   private removeNewest(): void {
     const place = this.members.pop()!;
-    this.agenda.length -= this.producers[place].length;
+    for (let left = this.producers[place].length; left > 0; left--) this.agenda.pop();
     this.count(place, -1);
   }
 
@@ -129,21 +152,4 @@ class ExclusiveSearch {
     for (const transition of this.producers[place]) this.marks[transition] += step;
     for (const transition of this.consumers[place]) this.needs[transition] += step;
   }
-}
-
-// The places by their distance from the initial tokens, since a set that grows backwards from far away is large.
-function furthestFirst(net: Net): number[] {
-  const following = net.places.map((): number[] => []);
-  for (const [index, { consume }] of net.transitions.entries())
-    for (const { place } of consume) following[place].push(index);
-  const order = new Set([...net.places.keys()].filter((place) => net.initial[place] > 0));
-  const passed = new Set<number>();
-  for (const place of order) {
-    for (const transition of following[place].filter((each) => !passed.has(each))) {
-      passed.add(transition);
-      for (const arc of net.transitions[transition].produce) order.add(arc.place);
-    }
-  }
-  for (const place of net.places.keys()) order.add(place);
-  return [...order].reverse();
 }
