@@ -256,11 +256,13 @@ test("a stiff CTMC is solved without taking its 150 million steps", async () => 
   // The two fast states are even at once, and are left at half the slow rate.
   const commands = "[] s<2 -> 1000 : (s'=1-s); [] s=0 -> 500 : true; [] s=1 -> 2e-5 : (s'=2);";
   const text = simple("ctmc", 2, commands, "rewards s=1 : 1; endrewards");
+  let steps = 0;
   const found = await results(
     text,
     ["R=? [ C<=1e5 ]", "R=? [ I=1e5 ]", "P=? [ F<=1e5 s=2 ]", "P=? [ G<=1e5 s<2 ]", "P=? [ s<2 U[5e4,1e5] s=2 ]"],
-    { timeout: 2 },
+    { onProgress: ({ done }) => (steps = Math.max(steps, done)) },
   );
+  expect(steps).toBeLessThan(1e6);
   const truths = [
     5e4 * (1 - Math.exp(-1)),
     Math.exp(-1) / 2,

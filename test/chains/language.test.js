@@ -158,7 +158,12 @@ test("the rates of a blocked action are not judged", async () => {
 test("a properties file declares constants and names, and a sweep gives a table, a series and CSV", async () => {
   const properties = new TextDecoder().decode(example("helpdesk.csl").content);
   let csv = "";
-  const swept = await check(example("helpdesk.sm"), { properties, const: "agents=2:4", csv: (text) => (csv += text) });
+  const swept = await check(example("helpdesk.sm"), {
+    properties,
+    const: "agents=2:4",
+    seed: 1,
+    csv: (text) => (csv += text),
+  });
   expect(swept.results).toHaveLength(9);
   expect(swept.figures.map(({ kind }) => kind)).toEqual(["table", "series", "series"]);
   expect(swept.figures[1].lines[0].points.map(({ x }) => x)).toEqual([2, 3, 4]);

@@ -3,6 +3,9 @@ import { expect, test } from "vitest";
 import { WorkerPool } from "../../src/runtime/pool.js";
 import { testContext } from "../support/product.js";
 
+/** A job of so many milliseconds outlasts the test. */
+const LONG = 1e6;
+
 /** A pool whose workers answer a job with its input, after that many milliseconds. They fail on a negative one. */
 function mockPool() {
   const counts = { started: 0, stopped: 0 };
@@ -10,7 +13,9 @@ function mockPool() {
     counts.started++;
     return {
       run: ({ input }) =>
-        sleep(Math.abs(input), input < 0 ? { error: { name: "InputError", message: `${input}` } } : { output: input }),
+        sleep(Math.abs(input), input < 0 ? { error: { name: "InputError", message: `${input}` } } : { output: input }, {
+          ref: input < LONG,
+        }),
       setIdle: () => undefined,
       stop: () => counts.stopped++,
     };
@@ -39,8 +44,8 @@ test("the first failure in job order is thrown", async () => {
 
 test("leaving early, or running out of time, stops the busy workers", async () => {
   const { counts, run } = mockPool();
-  expect(await run([1, 900, 900, 900], 1)).toEqual([1]);
+  expect(await run([1, LONG, LONG, LONG], 1)).toEqual([1]);
   expect(counts.stopped).toBe(2);
-  await expect(run([900], Infinity, { timeout: 0.01 })).rejects.toThrow(/time limit/);
+  await expect(run([LONG], Infinity, { timeout: 0.01 })).rejects.toThrow(/time limit/);
   expect(counts.stopped).toBe(3);
 });

@@ -16,7 +16,7 @@ function moduleWith(step) {
     `let n, seed; export const reset = (s) => { n = 0; seed = s; }; export const observe = () => n;
     export function step() { n++; ${step} }`,
   );
-  return moduleSimulator(path, { stepTimeout: step.includes("for (;;)") ? 2 : 30 });
+  return moduleSimulator(path, { stepTimeout: step.includes("for (;;)") ? 4 : 30 });
 }
 
 describe("a user's simulator", () => {
@@ -50,7 +50,7 @@ describe("a user's simulator", () => {
   test.each([
     ["throws", 'throw new Error("boom")', /boom/],
     ["exits", "process.exit(4)", /exited with status 4/],
-    ["hangs", "for (;;);", /no answer for 2 s/],
+    ["hangs", "for (;;);", /no answer for 4 s/],
   ])("that %s gives the seed that repeats it", async (name, fault, message) => {
     const model = moduleWith(`if (n === 7 && seed % 5 === 0) { ${fault} }`);
     const { error } = await run(model, { property: ['E[ at(20, "n") ]'] });

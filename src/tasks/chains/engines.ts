@@ -19,7 +19,7 @@ import type { Context } from "../../runtime/platform.js";
 /** Without `--engine`, a larger chain is sampled. Finding that out takes about a second. */
 const SMALL_CHAIN = { mostStates: 1_500_000, mostEdges: 10_000_000 };
 /** Multiplications of uniformisation. A fixed figure, since the choice of engine must not depend on the machine. */
-const WORK_IN_A_SECOND = 4e8;
+const WORK_IN_A_SECOND = 8e8;
 
 /** Answers properties of one chain. The chain is built at most once, so close it after use. */
 export class Engines {

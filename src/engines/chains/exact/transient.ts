@@ -44,7 +44,8 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
   const { workspace, kernel, budget } = matrix;
   const { discrete, duration, cumulative, signsOnly = false } = span;
   const moving = membersOf(span.moving);
-  const { rates } = matrix.rows;
+  const { rates, rowStarts } = matrix.rows;
+  const edges = moving.reduce((sum, state) => sum + rowStarts[state + 1] - rowStarts[state], 0);
   const rate = discrete ? 0 : moving.reduce((most, state) => Math.max(most, rates[state]), Number.MIN_VALUE);
   const counts = discrete ? { first: duration, weights: [1] } : poisson(rate * duration);
   const resting = values.filter((_, state) => !span.moving[state]);
@@ -54,8 +55,8 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
   const { weightOf, weightFrom } = weighting;
   const hasSteadySource = !sumsGains && resting.some((value) => value > 0);
   const steps = counts.first + counts.weights.length - 1;
-  const stepsBetweenPauses = Math.ceil(EDGES_BETWEEN_PAUSES / matrix.edges);
-  const affordable = discrete ? Infinity : matrix.mostWork / matrix.edges;
+  const stepsBetweenPauses = Math.ceil(EDGES_BETWEEN_PAUSES / edges);
+  const affordable = discrete ? Infinity : matrix.mostWork / edges;
   const lastTried = steps > affordable ? affordable * SHARE_TO_SETTLE : Infinity;
   if (!signsOnly) matrix.methods.add(discrete ? "stepwise iteration" : "uniformisation");
 
@@ -79,7 +80,7 @@ export function evolve(matrix: Matrix, values: Values, span: Span): Promise<Valu
       if (step > lastTried) throw new TooManySteps();
       changed = kernel.advance(slices, moving.length, from, to, sums, weightOf(step), signsOnly);
       [from, to] = [to, from];
-      if (++step >= nextForecast && (counts.first - step) * matrix.edges > LEAST_WORK_TO_SAVE) {
+      if (++step >= nextForecast && (counts.first - step) * edges > LEAST_WORK_TO_SAVE) {
         nextForecast = step + Math.max(LEAST_STEPS_BETWEEN_FORECASTS, step / 16);
         const remainders = growthBounds(vector(to), vector(from), hasSteadySource).map((factor) =>
           weightOfGrowth(counts, weighting, step, factor),
