@@ -231,6 +231,53 @@ describe("elements", () => {
   });
 });
 
+describe("several tokens in one activity", { timeout: 60_000 }, () => {
+  it("run as they would in a copy of the task each", () => {
+    const span = fc
+      .tuple(fc.integer({ min: 1, max: 6 }), fc.nat(3))
+      .map(([least, more]) => `${least}..${least + more}min`);
+    const branches = ["a", "b", "c"];
+    const drawn = (after) => bpmn("start s > and f", ...branches.map((id) => `f > task ${id} > ${after(id)}`));
+    const shared = drawn((id) => (id === "a" ? "task t > end e" : "t"));
+    const copied = drawn((id) => `task t${id} > end e${id}`);
+    const formulas = (t) => [
+      ...TIMES,
+      `sup: ${t}`,
+      `inf{${t} > 1}: time`,
+      `sup{${t} == 2}: time`,
+      `${t} > 1 -->[<=3] ${t} < 2`,
+    ];
+    return fc.assert(
+      fc.asyncProperty(fc.tuple(span, span, span, span), async ([own, ...others]) => {
+        const options = lasting(`*=${own}`, ...branches.map((id, index) => `${id}=${others[index]}`));
+        expect(await ask(shared, formulas("t"), options)).toEqual(
+          await ask(copied, formulas("(ta + tb + tc)"), options),
+        );
+      }),
+      { seed: 5, numRuns: 6 },
+    );
+  });
+
+  it("are followed up to --capacity", async () => {
+    const reminders = bpmn(
+      "start s > task a > end e",
+      "boundary t on=timer at=a keeps label=Every_2_days > task b > end f",
+    );
+    const options = { ...lasting("a=1..12d", "b=9d"), property: ["sup: b", "worst-time"] };
+    expect((await check(reminders, options)).results[0].reason).toContain("more than 4 runs at once");
+    expect(Object.values(answers(await check(reminders, { ...options, capacity: 5 })))).toEqual([5, 21]);
+  });
+
+  it.each([
+    ["a sub-process", ["start s > and f > sub x > end e", "x: start u > task a > task b > end v"]],
+    ["a task that repeats", ["start s > and f > task x loop=2 > end e"]],
+  ])("get no time in %s, where one run would wait for the other", async (_, lines) => {
+    const options = { ...lasting("*=2min", "w=3min"), property: ["inf{e}: time"] };
+    const { results } = await check(bpmn(...lines, "f > task w > x"), options);
+    expect(results).toMatchObject([{ verdict: "unknown", reason: expect.stringContaining("two runs at once") }]);
+  });
+});
+
 describe("random diagrams", { timeout: 60_000 }, () => {
   const tasksOf = ({ nodes }) => nodes.filter(({ type }) => type === "task").map(({ id }) => id);
   const isSafe = async (diagram) => (await ask(xmlOf(diagram), "safe", { repairs: false })) === "holds";

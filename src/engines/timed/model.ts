@@ -15,6 +15,8 @@ export interface TimedModel {
   /** Withdraws an answer that the system does not prove of the file. */
   qualify?(result: Result): Promise<Result>;
   system(): Promise<TimedSystem>;
+  /** Makes `system` give one that follows more of the states that it left out for this reason, if it can. */
+  widen?(reason: string): Promise<boolean>;
   /** The model as a DD-LOTOS specification, if it is one or is lowered through one. */
   specification?(): Promise<string>;
 }

@@ -30,6 +30,8 @@ export interface Translation {
   tell: Telling;
   /** What a channel stands for, as in "the flow 'f'". */
   mention(channel: string): string;
+  /** Why the channel may hold only one token, if it has a reason of its own. `isAged` says that a step awaits its age. */
+  crowding(channel: string, isAged: boolean): string | undefined;
   /** The value of one of its names, given that of each name of the specification. */
   resolve(name: string, valueOf: (name: string) => Expression): Expression | undefined;
   /** The actions whose end completes what it calls `name`. */
@@ -113,17 +115,17 @@ export class SpecificationSystem implements TimedSystem {
       const what = this.translation?.mention(name) ?? `the channel ${quoted(name)}`;
       const most = Math.max(capacity, this.network.variables[channel.length].initial[0]);
       const exceeds = (count: number): Expression => binary(">", variable(channel.length), int(count));
-      if (!aged.has(name))
-        return {
-          condition: exceeds(most),
-          reason: `${what} can hold more than ${most}; raise the limit with --capacity`,
-        };
-      channel.clock = addClock(this.network, `${name}_age`);
-      this.network.variables[channel.clock].matters = exceeds(0);
-      return {
-        condition: exceeds(1),
-        reason: `${what} is timed, and can hold two tokens at once, which the timed check cannot follow`,
-      };
+      const isAged = aged.has(name);
+      if (isAged) {
+        channel.clock = addClock(this.network, `${name}_age`);
+        this.network.variables[channel.clock].matters = exceeds(0);
+      }
+      const crowding =
+        this.translation?.crowding(name, isAged) ??
+        (isAged && `${what} is timed, and can hold two tokens at once, which the timed check cannot follow`);
+      return crowding
+        ? { condition: exceeds(1), reason: crowding }
+        : { condition: exceeds(most), reason: `${what} can hold more than ${most}; raise the limit with --capacity` };
     });
   }
 

@@ -77,7 +77,10 @@ export class TimedChecker {
       const result = { property, ...(await (model.named?.get(property)?.(ask) ?? ask(parseFormula(property)))) };
       return (await model.qualify?.(result)) ?? result;
     } catch (error) {
-      return resultOfFailure(property, error);
+      const failure = resultOfFailure(property, error);
+      if (failure.reason === undefined || !(await model.widen?.(failure.reason))) return failure;
+      this.system = undefined;
+      return this.attempt(property, mostZones);
     }
   }
 

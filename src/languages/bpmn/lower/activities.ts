@@ -1,5 +1,7 @@
 // Tasks, sub-processes and call activities.
+import { marked } from "../../../engines/nets/conditions.js";
 import { type FlowNode, mention } from "../diagram.js";
+import type { DiagramGraph } from "../graph.js";
 import { occurrences, triggeredArrivals } from "./catches.js";
 import { completing } from "./compensation.js";
 import { arrivals, departures } from "./flows.js";
@@ -50,8 +52,24 @@ export function lowerActivity(scope: Scope, activity: FlowNode, walk: Walk, give
   };
   const passage = { entering: together(arriving, armingBoundary(scope, activity)), leaving };
   if (looping) lowerLoop(scope, activity, passage, lowerRun);
-  else lowerRun(passage, scope.place(activity, "running"), 0);
+  else lowerOverlapping(scope, activity, passage, lowerRun);
   if (!given) for (const event of catchers) lowerCatcher({ event, scope });
+}
+
+/** Whether all there is to a run of the activity is one token on one place. */
+export function canOverlap(graph: DiagramGraph, activity: FlowNode): boolean {
+  return !activity.loop && graph.bodyOf(activity) === undefined && graph.boundaryEvents(activity.id).length === 0;
+}
+
+/** A run takes the first place that is free, or else the last. Usually there is just one. */
+function lowerOverlapping(scope: Scope, activity: FlowNode, { entering, leaving }: Passage, lowerRun: LowerRun): void {
+  const taken: number[] = [];
+  for (let left = scope.builder.options.overlaps?.get(activity.id) ?? 1; left > 0; left--) {
+    const active = scope.place(activity, "running", taken.length || "");
+    const isFirstFree = { guards: taken.map(marked), inhibit: left > 1 ? [active] : [] };
+    lowerRun({ entering: together(entering, isFirstFree), leaving }, active, 0);
+    taken.push(active);
+  }
 }
 
 /** Its start events listen in the scope around it, which waits for it to finish. */

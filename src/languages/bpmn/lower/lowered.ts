@@ -17,6 +17,8 @@ export interface LowerOptions {
   /** Makes messages between two pools arrive in order, through a queue of this many slots. */
   queueLength?: number;
   instances?: number;
+  /** By the id of a task that `canOverlap`: how many runs at once get a place each, so that each can have its own age. */
+  overlaps?: ReadonlyMap<string, number>;
 }
 
 export interface Lowered {

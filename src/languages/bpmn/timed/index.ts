@@ -19,10 +19,12 @@ export function timedModelOf(
   const known = [...times.byNode].filter(([, { source }]) => source !== "unknown");
   const hasTimers = known.some(([{ triggers }]) => triggers.some(({ kind }) => kind === "timer"));
   let made: Promise<DiagramSystem> | undefined;
+  const overlaps = new Map<string, number>();
   const system = (): Promise<DiagramSystem> =>
-    (made ??= Promise.all([import("./system.js"), lower({ observed: true, everyLoop: true, uncounted: true })]).then(
-      ([{ DiagramSystem }, lowered]) => DiagramSystem.of(lowered, times, options),
-    ));
+    (made ??= Promise.all([
+      import("./system.js"),
+      lower({ observed: true, everyLoop: true, uncounted: true, overlaps }),
+    ]).then(([{ DiagramSystem }, lowered]) => DiagramSystem.of(lowered, times, options)));
   const named = PROPERTY_NAMES.map((name): [string, NamedProperty] => [
     name,
     async (ask) => (await import("./properties.js")).properties[name](ask, await system()),
@@ -38,6 +40,12 @@ export function timedModelOf(
         ? "same"
         : "more",
     system,
+    async widen(reason) {
+      const tasks = (await made?.catch(() => undefined))?.overlapping(reason) ?? [];
+      for (const { id } of tasks) overlaps.set(id, (overlaps.get(id) ?? 1) + 1);
+      if (tasks.length > 0) made = undefined;
+      return tasks.length > 0;
+    },
     qualify: async (result) => (await made?.catch(() => undefined))?.qualify(result) ?? result,
     specification: async () => (await system()).text(),
   };

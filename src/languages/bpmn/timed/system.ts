@@ -3,16 +3,18 @@ import { InputError } from "../../../base/errors.js";
 import { type Expression, rewrite } from "../../../base/expression.js";
 import type { Table } from "../../../base/figure.js";
 import type { Finding, Problem, Result, Step } from "../../../base/report.js";
-import { listed, quoted } from "../../../base/wording.js";
+import { counted, listed, quoted } from "../../../base/wording.js";
 import { tokensByElement } from "../../../engines/nets/replay.js";
 import { valueIn } from "../../../engines/timed/clauses.js";
-import type { TimedOptions } from "../../../engines/timed/options.js";
+import { DEFAULT_CAPACITY, type TimedOptions } from "../../../engines/timed/options.js";
 import { inUnits, type Unit, UNITS } from "../../automata/times.js";
+import { needsClock } from "../../ddlotos/configurations.js";
 import { printSpecification } from "../../ddlotos/print.js";
 import { Notes } from "../../ddlotos/readings.js";
 import type { Specification } from "../../ddlotos/syntax.js";
 import { SpecificationSystem, type Translation } from "../../ddlotos/system.js";
 import { type FlowNode, isActivity, mention, nameOf } from "../diagram.js";
+import { canOverlap } from "../lower/activities.js";
 import type { Lowered } from "../lower/lowered.js";
 import { resolveName } from "../names.js";
 import { qualified } from "../qualify.js";
@@ -32,14 +34,14 @@ export class DiagramSystem extends SpecificationSystem {
     readonly net: TimedNet,
     readonly translator: Translator,
     private readonly source: Specification,
-    capacity: number | undefined,
+    private readonly capacity: number,
   ) {
-    super(source, { capacity }, new Notes(), translationOf(lowered, net, translator));
+    super(source, { capacity }, new Notes(), translationOf(lowered, net, translator, capacity));
     this.tokens = lowered.net.places.map((_, place) => this.valueOf(translator.holders[place]));
   }
 
   static of(lowered: Lowered, { byNode, warnings }: Times, options: TimedOptions): DiagramSystem {
-    const { urgency = "eager", environment = "open", ends = "rest", capacity } = options;
+    const { urgency = "eager", environment = "open", ends = "rest", capacity = DEFAULT_CAPACITY } = options;
     const unit = unitFor([...byNode.values()]);
     const net = timedNetOf(lowered, byNode, environment === "open");
     const translator = new Translator(lowered, net, unit.seconds);
@@ -65,6 +67,18 @@ export class DiagramSystem extends SpecificationSystem {
 
   text(): string {
     return printSpecification(this.source);
+  }
+
+  /** The tasks that had too few places for their runs, if that is the reason given, and that may get one more. */
+  overlapping(reason: string): FlowNode[] {
+    const { graph, options } = this.lowered;
+    return graph.diagram.nodes.filter(
+      (node) =>
+        isActivity(node) &&
+        canOverlap(graph, node) &&
+        (options.overlaps?.get(node.id) ?? 1) < this.capacity &&
+        reason === tooManyRuns(this.lowered, node, this.capacity),
+    );
   }
 
   override describe(values: ArrayLike<number>): Pick<Step, "tokens"> {
@@ -104,8 +118,16 @@ export class DiagramSystem extends SpecificationSystem {
   }
 }
 
-function translationOf(lowered: Lowered, net: TimedNet, translator: Translator): Translation {
+function tooManyRuns({ options }: Lowered, task: FlowNode, capacity: number): string {
+  const most = options.overlaps?.get(task.id) ?? 1;
+  const remedy = most < capacity ? ", which only a check can follow" : "; raise the limit with --capacity";
+  return `${mention(task)} can have more than ${counted(most, "run")} at once${remedy}`;
+}
+
+function translationOf(lowered: Lowered, net: TimedNet, translator: Translator, capacity: number): Translation {
   const { graph } = lowered;
+  const places = new Map(translator.holders.map((holder, place) => [holder, net.places[place]]));
+  const isTimed = net.steps.some(({ window }) => window && needsClock(window.span));
   return {
     tell({ kind, step, action }) {
       const task = kind === "end" ? translator.tasks.get(action!) : undefined;
@@ -116,11 +138,19 @@ function translationOf(lowered: Lowered, net: TimedNet, translator: Translator):
       return { label, element: origin.node.id, minor: origin.minor && origin.armedBy === undefined };
     },
     mention(channel) {
-      const { element } = net.places[translator.holders.indexOf(channel)];
+      const { element } = places.get(channel)!;
       const target =
         graph.flows.get(element)?.target ?? graph.diagram.messageFlows.find(({ id }) => id === element)?.target;
       const node = graph.nodes.get(target ?? element);
       return node ? (target ? `the flow into ${mention(node)}` : mention(node)) : quoted(element);
+    },
+    crowding(channel, isAged) {
+      const { kind, element } = places.get(channel)!;
+      const node = kind === "running" && isTimed ? graph.node(element) : undefined;
+      if (!node || node.kind === "event-sub-process") return undefined;
+      if (canOverlap(graph, node)) return isAged ? tooManyRuns(lowered, node, capacity) : undefined;
+      // Its runs share their content and their timers, so that one would wait for another.
+      return `${mention(node)} can have two runs at once, which the timed check follows only in a task without loop marker or boundary event`;
     },
     resolve(name, valueOf) {
       const tokens = resolveName(lowered, name);
