@@ -22,6 +22,7 @@ function show(shown?: OpenDocument): void {
   );
   fill(byId("documents"), markup`${(documents.length > 1 || !shown) && tabs}`);
   if (!shown) return;
+  byId("documents").querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   bench.show(shown, documents);
   byId("name").focus();
 }
