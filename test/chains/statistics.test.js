@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { clopperPearson, dkwInterval } from "../../src/base/statistics/intervals.js";
 import { designOf, fixedMethod } from "../../src/engines/chains/sampling/fixed.js";
 import { startSampler } from "../../src/engines/chains/sampling/run.js";
@@ -111,6 +111,14 @@ describe("methods", () => {
     const parts = 6 + paths / 4096;
     const [low, high] = clopperPearson(Math.round(estimate.value * paths), paths, 0.001 / parts / (parts + 1));
     expect([confidence, ...estimate.interval]).toEqual([0.989, expect.closeTo(low, 9), expect.closeTo(high, 9)]);
+  });
+
+  test("queries that ran out of time together state the error of both tries", async () => {
+    let now = performance.now();
+    const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 10));
+    onTestFinished(() => clock.mockRestore());
+    const found = await results(coin(0.3), [HEADS, "P=? [ F s=2 ]"], { samples: 1e14, timeout: 5 });
+    expect(found.map(({ details }) => details.confidence)).toEqual([0.978, 0.978]);
   });
 
   test("a threshold inside the interval is unknown, and senseless options are refused", async () => {

@@ -46,6 +46,15 @@ describe("transient estimates", () => {
     expect(interval[1]).toBeCloseTo(1 - 0.025 ** (1 / 60), 9);
   });
 
+  test("an interval that closes by its width allows for that choice", async () => {
+    const { value, interval, details } = await ask(
+      drawn((random) => Number(random() < 0.1)),
+      X,
+      { delta: 0.1 },
+    );
+    expect(interval).toEqual(clopperPearson(Math.round(value * details.runs), details.runs, 0.02 / 3).map(near));
+  });
+
   test("each mean closes at its own width, and a cap ends the analysis", async () => {
     const model = drawn((random) => random());
     const { results } = await run(model, { property: [X, X], delta: [0.5, 0.001], maxSamples: 500 });

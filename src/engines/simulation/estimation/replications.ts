@@ -17,6 +17,11 @@ const FIRST_ROUND_OF_WINDOWS = 40;
 /** The count of runs grows by a factor within these. Few looks keep the stopping rule from spoiling the coverage. */
 const [LEAST_GROWTH, MOST_GROWTH] = [1.1, 8];
 const MARGIN = 1.03;
+/**
+ * Even so, runs that lack a rare event stop sooner. Summed over all outcomes, intervals for a probability near the width
+ * then miss up to 1.32 times as often as they claim. Made with this share of the error probability, it is 0.9 times.
+ */
+const SHARE_WHEN_STOPPING = 2 / 3;
 
 export interface Replication {
   window?: Batch["window"];
@@ -79,17 +84,21 @@ async function tallyRound(study: Study, open: Standing[], round: Omit<Round, "es
 }
 
 /** How many runs to have made before the next look. If that is not more than there are, the estimate is closed. */
-function runsNeeded({ samples, alpha, deltaOf }: Study, { estimand, tally, violation }: Standing): number {
+function runsNeeded(study: Study, { estimand, tally, violation }: Standing): number {
+  const { samples, deltaOf } = study;
   if (tally.failure || violation) return 0;
   if (samples !== undefined) return samples;
-  const [low, high] = intervalOf(tally, alpha);
+  const [low, high] = intervalOf(tally, closingAlpha(study));
   const excess = (high - low) / widthWanted(deltaOf(estimand), tally.mean, tally.binary);
   // Where the runs all agree, the width falls with their count, and otherwise with its root.
   const growth = MARGIN * (tally.least === tally.greatest ? excess : excess ** 2);
   return excess <= 1 ? 0 : Math.ceil(tally.count * Math.min(MOST_GROWTH, Math.max(LEAST_GROWTH, growth)));
 }
 
-function estimateOf({ alpha, stepLimit }: Study, tally: Tally, limit: string | undefined): Estimate {
+const closingAlpha = ({ samples, alpha }: Study): number => alpha * (samples === undefined ? SHARE_WHEN_STOPPING : 1);
+
+function estimateOf(study: Study, tally: Tally, limit: string | undefined): Estimate {
+  const { alpha, stepLimit } = study;
   const method = methodOf(tally);
   if (tally.failure) {
     const run = `the run with seed ${tally.failure.seed}`;
@@ -107,7 +116,7 @@ function estimateOf({ alpha, stepLimit }: Study, tally: Tally, limit: string | u
     method,
     moments: { count: tally.count, mean, squares: tally.squares },
     binary: tally.binary,
-    interval: intervalOf(tally, cut?.alpha ?? alpha),
+    interval: intervalOf(tally, cut?.alpha ?? closingAlpha(study)),
     details: { runs: tally.count, ...(cut && { confidence: reported(cut.confidence) }) },
     shortfall: limit && `the interval is wider than asked: ${limit}`,
   };
