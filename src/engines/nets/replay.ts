@@ -37,12 +37,13 @@ export function lastMarking(net: Net, run: Run): Marking {
 export function tokensByElement(
   net: Net,
   marking: Marking,
-  places: Iterable<number> = marking.keys(),
+  places: number[] = [...marking.keys()],
 ): Record<string, number> {
   const tokens = new Map<string, number>();
   for (const place of places) {
+    if (marking[place] === 0) continue;
     const { id, element = id } = net.places[place];
-    if (marking[place] > 0) tokens.set(element, (tokens.get(element) ?? 0) + marking[place]);
+    tokens.set(element, (tokens.get(element) ?? 0) + marking[place]);
   }
   return Object.fromEntries(tokens);
 }
@@ -57,12 +58,11 @@ export function witnessOf(net: Net, run: Run, loopFrom?: number): Witness {
   let marked = [...marking.keys()].filter((place) => marking[place] > 0);
   const tokensAfter = (transition: Transition, isLast: boolean): Step["tokens"] => {
     if (firings.length > MOST_STEPS_WITH_TOKENS) return isLast ? tokensByElement(net, marking) : undefined;
-    marked = [...new Set([...marked, ...outputsOf(transition)])].filter((place) => marking[place] > 0);
-    return tokensByElement(
-      net,
-      marking,
-      marked.sort((one, other) => one - other),
-    );
+    marked = marked
+      .concat(outputsOf(transition))
+      .sort((one, other) => one - other)
+      .filter((place, index, all) => marking[place] > 0 && place !== all.at(index + 1));
+    return tokensByElement(net, marking, marked);
   };
   const steps = firings.map((firing, index): Step => {
     const transition = net.transitions[firing.transition];

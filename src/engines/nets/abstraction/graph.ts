@@ -71,14 +71,15 @@ function subsetsOf(places: number[]): number[][] {
 
 /** The markings that a firing can tell apart: taking N tokens from `many` or more leaves `many` - N up to `many` or more. */
 function representatives(net: Net, marking: Marking, transition: number, many: number): Marking[] {
-  const { consume, orJoin = [] } = net.transitions[transition];
-  let all = [marking.slice()];
+  const { consume, orJoin } = net.transitions[transition];
+  const all = [marking.slice()];
   const vary = (place: number, taken: number): void => {
     if (marking[place] < many) return;
-    all = all.flatMap((each) => Array.from({ length: taken + 1 }, (_, spare) => each.with(place, many + spare)));
+    for (let index = 0, { length } = all; index < length; index++)
+      for (let spare = 1; spare <= taken; spare++) all.push(all[index].with(place, many + spare));
   };
-  for (const { place, weight } of consume) vary(place, weight);
-  for (const place of orJoin) vary(place, 1);
+  consume.forEach(({ place, weight }) => vary(place, weight));
+  orJoin?.forEach((place) => vary(place, 1));
   return all;
 }
 

@@ -1,6 +1,6 @@
 // Generates `examine`, which tells the kernel all that it needs to know of a state. See assembly/explore/net.ts.
 import type { Passes } from "../../../base/budget.js";
-import { allOf, binary, type Expression, int, not, rewrite, variable } from "../../../base/expression.js";
+import { allOf, binary, type Expression, int, not, variable } from "../../../base/expression.js";
 import type { Problem } from "../../../base/report.js";
 import {
   asBool,
@@ -123,14 +123,15 @@ class Rows {
 
   // Long chains inside a condition get bits of their own, which it reads as it would a transition's.
   private withRows(condition: Expression): Expression {
-    return rewrite(condition, (node) => {
-      if (node.kind !== "binary" || (node.operator !== "&&" && node.operator !== "||")) return undefined;
-      const negated = node.operator === "||";
-      const { ranges, rest } = conjunctionOf(node, negated);
-      if (ranges.length < LEAST_RANGES_FOR_ROW) return undefined;
-      const all = allOf([enabled(this.ranges.push(ranges) - 1), ...rest.map((part) => this.withRows(part))]);
-      return negated ? not(all) : all;
-    });
+    if (condition.kind === "unary" && condition.operator === "!") return not(this.withRows(condition.operands[0]));
+    if (condition.kind !== "binary" || (condition.operator !== "&&" && condition.operator !== "||")) return condition;
+    const { operator, operands } = condition;
+    const negated = operator === "||";
+    const { ranges, rest } = conjunctionOf(condition, negated);
+    if (ranges.length < LEAST_RANGES_FOR_ROW)
+      return binary(operator, this.withRows(operands[0]), this.withRows(operands[1]));
+    const all = allOf([enabled(this.ranges.push(ranges) - 1), ...rest.map((part) => this.withRows(part))]);
+    return negated ? not(all) : all;
   }
 }
 

@@ -25,12 +25,10 @@ export function* applyRules(graph: Graph, rules: Rule[]): Passes<Reduction["rule
   // A change can enable a rule further off than the worklist looks, so a sweep that removed anything is followed by another.
   for (let swept = -1; swept < graph.removed.length;) {
     swept = graph.removed.length;
-    for (const node of [...graph.places, ...graph.transitions]) worklist.add(node);
+    graph.places.concat(graph.transitions).forEach((node) => worklist.add(node));
     while (!worklist.isEmpty) {
       for (let index = 0; index < rules.length; index++) {
-        const before = graph.removed.length;
-        tallies[index].fired += worklist.drain(index, rules[index], graph);
-        tallies[index].removed += graph.removed.length - before;
+        worklist.drain(index, rules[index], graph, tallies[index]);
         if (isLarge) yield;
       }
     }
@@ -70,15 +68,15 @@ class Worklist {
     if (node.outputs.size === 1) this.add(node.outputs.first);
   }
 
-  /** Tries a rule on its nodes, those that are added meanwhile included, and tells how often it fired. */
-  drain(index: number, rule: Rule, graph: Graph): number {
+  /** Tries a rule on its nodes, those that are added meanwhile included. */
+  drain(index: number, rule: Rule, graph: Graph, tally: Reduction["rules"][number]): void {
     const queue = this.queues[index];
-    let fired = 0;
+    const before = graph.removed.length;
     for (const node of queue) {
       node.pending &= ~(1 << index);
-      if (!node.removed && rule.apply(node, graph)) fired++;
+      if (!node.removed && rule.apply(node, graph)) tally.fired++;
     }
     queue.length = 0;
-    return fired;
+    tally.removed += graph.removed.length - before;
   }
 }
