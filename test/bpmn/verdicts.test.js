@@ -214,7 +214,7 @@ describe("an unbounded diagram gets its verdict", () => {
     ["a loop that spawns cannot end", ["start s > xor m > and g > m", "g > task a"], "violated"],
   ])("%s", async (_, lines, verdict) => {
     expect(answers(await explore(bpmn(...lines))).states).toBe("Infinity");
-    expect((await verdictOf(lines, "sound", { timeout: 10 })).verdict).toBe(verdict);
+    expect((await verdictOf(lines, "sound")).verdict).toBe(verdict);
   });
 });
 

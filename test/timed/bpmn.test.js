@@ -231,6 +231,12 @@ describe("elements", () => {
   });
 });
 
+it("an inclusive block of ten branches is translated", async () => {
+  const branches = Array.from({ length: 10 }, (_, index) => `f > task t${index} > j`);
+  const text = await converted(bpmn("start s > or f", "or j > end e", ...branches), "ddlotos", lasting("t9=2min"));
+  expect(text.match(/\bt9\?/g)).toHaveLength(1);
+});
+
 describe("several tokens in one activity", { timeout: 60_000 }, () => {
   it("run as they would in a copy of the task each", () => {
     const span = fc

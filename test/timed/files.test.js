@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { check, explore, info } from "../../src/entries/node.js";
+import { check, convert, explore, info } from "../../src/entries/node.js";
 import { parseFormula } from "../../src/languages/properties/formula.js";
 import { fuzz } from "../support/fuzz.js";
 import { answers, example, soundly } from "../support/product.js";
@@ -290,6 +290,12 @@ describe("bad input", () => {
   ])("that multiplies is refused: %s", async (message, text) => {
     const report = await check(text);
     expect((report.error ?? report.results[0].error).message).toMatch(message);
+  });
+
+  it("with too many states for one process is refused before all are found", async () => {
+    const text = "process P(const int[1,60] i) {\nstate a, b; init a; trans a -> b {}; } system P;";
+    const { error } = await convert(text, { to: "tchecker", output: () => {} });
+    expect(error.message).toContain("more than 20,000 locations");
   });
 
   it("that is nested without end is refused", () => {

@@ -37,6 +37,8 @@ export interface Inquiry {
    */
   keeps: "reachability" | "inclusion" | "bisimulation";
   breadthFirst?: boolean;
+  /** The search is broken off once it has more. Whoever reads it must look. */
+  mostDiscreteStates?: number;
 }
 
 /** One clause of an edge's guard. An edge that a party takes in order to stay out of a broadcast has no `edge`. */

@@ -157,6 +157,7 @@ export class Search {
       const started = performance.now();
       const outcome = this.kernel.search(mostZones === Infinity ? slice : NODES_A_COUNTED_SLICE);
       if (outcome !== OUTCOME.more) return outcome === OUTCOME.done;
+      if (this.discreteStates > (this.plan.inquiry.mostDiscreteStates ?? Infinity)) return true;
       const done = this.kernel.createdCount();
       if (done > mostZones) throw new LimitReached("size", TOO_MANY_ZONES);
       if (performance.now() - started < MILLISECONDS_A_SLICE) slice *= 2;

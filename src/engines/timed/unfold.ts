@@ -17,13 +17,14 @@ export interface Unfolded {
 
 /** A location for each reachable discrete state, and an edge for each move that can be taken. */
 export function unfold({ network }: TimedSystem, session: Session): Promise<Unfolded> {
-  return withSearch({ network, keeps: "reachability", recorded: bool(true) }, session, (search) => {
-    search.demandComplete();
+  const inquiry = { network, keeps: "reachability", recorded: bool(true), mostDiscreteStates: MOST_LOCATIONS } as const;
+  return withSearch(inquiry, session, (search) => {
     if (search.discreteStates > MOST_LOCATIONS) {
       throw new InputError(
         `written out as one automaton, the model has more than ${grouped(MOST_LOCATIONS)} locations`,
       );
     }
+    search.demandComplete();
     return new Unfolding(search).result();
   });
 }

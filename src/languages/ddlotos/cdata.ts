@@ -152,9 +152,14 @@ function automatonOf(name: string, root: Closure, semantics: Semantics): DataAut
   };
   numberOf(withClocks(semantics.configurations.activate(root)).configuration);
   for (const [from, source] of automaton.configurations.entries()) {
+    const arrivals = new Map<Configuration, { to: number; started: string[] }>();
     for (const move of movesOf(source, semantics)) {
-      const { configuration, started } = withClocks(move.target);
-      automaton.transitions.push({ from, to: numberOf(configuration), move, started });
+      if (!arrivals.has(move.target)) {
+        const { configuration, started } = withClocks(move.target);
+        arrivals.set(move.target, { to: numberOf(configuration), started });
+      }
+      const { to, started } = arrivals.get(move.target)!;
+      automaton.transitions.push({ from, to, move, started });
     }
   }
   return automaton;

@@ -64,6 +64,8 @@ export class Configurations {
   private readonly processes: Map<string, Process>;
   private readonly facts = new Map<Behaviour, { number: number; names: Set<string> }>();
   private readonly closureKeys = new WeakMap<Closure, string>();
+  /** The configuration in which each call begins. Every branch of a wide choice may end in the same call. */
+  private readonly begun = new Map<string, Configuration>();
   private steps = 0;
 
   constructor(
@@ -179,8 +181,17 @@ export class Configurations {
     const body = this.bodyOf(call, bindings);
     const key = this.closureKey(body);
     if (calls.length > DEEPEST) throw new InputError("calls are nested too deeply", call.at);
-    if (!calls.includes(key))
-      return { kind: "mark", name: call.name, operands: [this.activate(body, [...calls, key])] };
+    const begin = (): Configuration => ({
+      kind: "mark",
+      name: call.name,
+      operands: [this.activate(body, [...calls, key])],
+    });
+    if (calls.length === 0) {
+      const name = `${call.name} ${key}`;
+      if (!this.begun.has(name)) this.begun.set(name, begin());
+      return this.begun.get(name)!;
+    }
+    if (!calls.includes(key)) return begin();
     this.note(`${quoted(call.name)} calls itself before any action, so this call is stuck like 'stop'`, call.at);
     return { kind: "stop" };
   }
