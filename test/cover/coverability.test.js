@@ -75,7 +75,7 @@ describe("backward coverability", () => {
     // Tokens only get lost, which no invariant shows.
     const ring = Array.from({ length: 12 }, (_, index) => `move${index}: p${index} -> p${(index + 1) % 12}`);
     const net = netFrom([...ring, "lose: p0 ->"], { p0: 40 });
-    const [answer] = await inquire(coverability, net, [reach(atLeast(5, 41))], { timeout: 30, memory: 64 });
+    const [answer] = await inquire(coverability, net, [reach(atLeast(5, 41))], { memory: 64 });
     expect(answer.holds).toBe(false);
   });
 

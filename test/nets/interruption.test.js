@@ -8,6 +8,7 @@ import { CoverSearch } from "../../src/engines/nets/coverability/search.js";
 import { rulesOf } from "../../src/engines/nets/coverability/rules.js";
 import { runTo } from "../../src/engines/nets/explicit/graph.js";
 import { Search } from "../../src/engines/nets/explicit/search.js";
+import { witnessOf } from "../../src/engines/nets/replay.js";
 import { read } from "../../src/languages/yawl/index.js";
 import { replay } from "../support/net-oracle.js";
 import { atOnce } from "../support/passes.js";
@@ -80,4 +81,16 @@ test("a backward step from a wide marking is cut short, and loses no predecessor
   expect([statuses.length > 1, statuses.at(-1)]).toEqual([true, "covered"]);
   expect(search.derivation().steps.map(({ rule }) => rule.transition)).toEqual([1199]);
   search.close();
+});
+
+test("a long run through wide markings shows the tokens of its first steps and of its last", () => {
+  const tokens = Object.fromEntries(numbers(1000).map((n) => [`a${n}`, 1]));
+  const net = netFrom(
+    numbers(1000).map((n) => `t${n}: a${n} -> b${n}`),
+    tokens,
+  );
+  const { steps } = witnessOf(net, { firings: numbers(1000).map((transition) => ({ transition })) });
+  expect(steps.findIndex((step) => !step.tokens)).toBe(201);
+  expect(steps[200].tokens).toMatchObject({ b200: 1, a201: 1 });
+  expect(Object.keys(steps[999].tokens)).toEqual(numbers(1000).map((n) => `b${n}`));
 });

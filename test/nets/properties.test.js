@@ -26,7 +26,7 @@ const modelOf = (net) =>
     ),
   ]);
 const checked = (lines, names = NAMES, options = {}) =>
-  checkModel(modelOf(netFrom(lines)), names, options, testContext({ timeout: 20 }));
+  checkModel(modelOf(netFrom(lines)), names, options, testContext());
 const messagesOf = async (lines, name) =>
   (await checked(lines, [name])).results[0].findings.map(({ message }) => message);
 

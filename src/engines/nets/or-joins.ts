@@ -50,6 +50,7 @@ async function withGuards(net: Net, joins: number[], context: Context): Promise<
   const { blocksOf } = await import("./coverability/blocks.js");
   const { awaited, redundant } = await context.budget.complete(blocksOf(net));
   for (const [join, places] of awaited) {
+    await context.budget.pause();
     const inputs = net.transitions[join].orJoin!;
     addGuard(
       join,

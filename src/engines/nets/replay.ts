@@ -50,18 +50,23 @@ export function tokensByElement(
 
 /** In a longer run, only the last step shows its tokens. */
 const MOST_STEPS_WITH_TOKENS = 2000;
+/** Once the steps have shown this many marked places in all, only the last shows more. */
+const MOST_PLACES_SHOWN = 200_000;
 
 /** A run in the user's own terms. */
 export function witnessOf(net: Net, run: Run, loopFrom?: number): Witness {
   const { initial = net.initial, firings } = run;
   const marking = initial.slice();
   let marked = [...marking.keys()].filter((place) => marking[place] > 0);
+  let shown = 0;
   const tokensAfter = (transition: Transition, isLast: boolean): Step["tokens"] => {
-    if (firings.length > MOST_STEPS_WITH_TOKENS) return isLast ? tokensByElement(net, marking) : undefined;
+    if (firings.length > MOST_STEPS_WITH_TOKENS || shown > MOST_PLACES_SHOWN)
+      return isLast ? tokensByElement(net, marking) : undefined;
     marked = marked
       .concat(outputsOf(transition))
       .sort((one, other) => one - other)
       .filter((place, index, all) => marking[place] > 0 && place !== all.at(index + 1));
+    shown += marked.length;
     return tokensByElement(net, marking, marked);
   };
   const steps = firings.map((firing, index): Step => {
