@@ -107,6 +107,14 @@ describe("a model of many commands", () => {
     expectToHold(estimate, goalWithin(6));
   });
 
+  test("finds a state in a label that lists many", async () => {
+    const listed = Array.from({ length: 300 }, (_, index) => (index % 2 ? `s=${3 * index} & b` : `s=${3 * index}`));
+    const text = simple("dtmc", 999, "b : bool; [] s<999 -> 0.5 : (s'=s+1) & (b'=true) + 0.5 : (s'=s+1) & (b'=false);");
+    const conditions = [listed, [...listed, "s>997"]].map((terms) => `filter(count, ${terms.join("|")})`);
+    // Each value of `s` but 0 occurs with both values of `b`.
+    expect(await results(text, conditions)).toMatchObject([{ value: 449 }, { value: 453 }]);
+  });
+
   test("tells which of its like commands is at fault", async () => {
     const commands = Array.from({ length: 300 }, (_, state) => `[] s=${state} -> (s'=s+1);`);
     const { error } = await result(simple("dtmc", 200, commands.join("\n")), "P=? [ F false ]");

@@ -26,7 +26,7 @@ export function commandsByAction({ modules }: Chain): Map<string | undefined, Co
   return actions.set(undefined, [unlabelled]);
 }
 
-function sumWhere(items: RewardItem[]): Expression {
+export function sumWhere(items: RewardItem[]): Expression {
   if (items.length === 0) return real(0);
   return { kind: "call", name: "sum where", operands: items.flatMap(({ guard, value }) => [guard, value]) };
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../../../base/errors.js";
-import { allOf, type Expression, flatten, int, rewrite } from "../../../base/expression.js";
+import { allOf, binary, type Expression, flatten, int, rewrite } from "../../../base/expression.js";
 import type { Location, Problem } from "../../../base/report.js";
 import { assemble, startModel } from "../../../runtime/assemble.js";
 import {
@@ -13,7 +13,9 @@ import {
   type Scope,
 } from "../../../runtime/compile-expression.js";
 import type { Workspace } from "../../../runtime/workspace.js";
+import { sumWhere } from "../derived.js";
 import { mayOverflow, rangeOf } from "../ranges.js";
+import { real } from "../types.js";
 import { demandOf, type Guarded, indexGuards } from "./guard-index.js";
 import type { Layout } from "./layout.js";
 import { ModuleText } from "./module-text.js";
@@ -21,6 +23,7 @@ import { ModuleText } from "./module-text.js";
 type Call = Extract<Expression, { kind: "call" }>;
 
 const MOST_VARIABLES_TOLD = 12;
+const FEWEST_INDEXED_STATES = 200;
 
 /** Whether an f64 is finite and not negative. It uses the local $real. */
 export function isAmount(value: string): string {
@@ -111,6 +114,7 @@ export class Program {
   private withMaskTests(expression: Expression): Expression {
     return rewrite(expression, (node) => {
       if (node.kind === "call" && node.name === "sum where") return node;
+      if (node.kind === "binary" && node.operator === "||") return this.withIndexedStates(flatten(node, "||"));
       const conjuncts = flatten(node, "&&");
       if (!conjuncts.some(demandOf)) return undefined;
       const words = new Map<number, { mask: number; bits: number }>();
@@ -129,6 +133,13 @@ export class Program {
       }));
       return allOf([...tests, ...conjuncts.filter((each) => !demandOf(each)).map((each) => this.withMaskTests(each))]);
     });
+  }
+
+  // Generated models give a label as a long list of states, in which the index of guards finds one at once.
+  private withIndexedStates(disjuncts: Expression[]): Expression | undefined {
+    if (disjuncts.length < FEWEST_INDEXED_STATES) return undefined;
+    if (!disjuncts.every((each) => flatten(each, "&&").every(demandOf))) return undefined;
+    return binary(">", sumWhere(disjuncts.map((guard) => ({ guard, value: real(1) }))), real(0));
   }
 
   private call(node: Call, scope: Scope): Code {
