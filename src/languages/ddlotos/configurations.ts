@@ -138,7 +138,8 @@ export class Configurations {
         at,
       );
     }
-    this.spend(depth === 0 ? STEPS_OF_A_MOVE : 1, at);
+    // The names of clocks grow with their depth.
+    this.spend(depth === 0 ? STEPS_OF_A_MOVE : 1 + Math.floor(depth / 32), at);
     let key = `${configuration.kind} ${configuration.clock ?? ""} ${this.ownKey(configuration)}(`;
     if ("operands" in configuration) for (const each of configuration.operands) key += this.keyOf(each, at, depth + 1);
     return `${key})`;
