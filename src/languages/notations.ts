@@ -50,7 +50,7 @@ const notations: Notation[] = [
     name: "xta",
     title: "UPPAAL XTA",
     extensions: [".xta", ".ta"],
-    detect: ({ text, root }) => !root && /^\s*process\s+\w+\s*[({]/m.test(text) && /^\s*state\s/m.test(text),
+    detect: ({ text, root }) => !root && /^[ \t]*process\s+\w+\s*[({]/m.test(text) && /^[ \t]*state\s/m.test(text),
     load: () => import("./uppaal/xta.js"),
   },
   {
