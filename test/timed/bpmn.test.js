@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { check, renderText } from "../../src/entries/node.js";
+import { check, convert, renderText } from "../../src/entries/node.js";
 import { spanInWords } from "../../src/languages/bpmn/timed/labels.js";
 import { diagrams } from "../bpmn/random-diagrams.js";
 import { bpmn, xmlOf } from "../bpmn/sketch.js";
@@ -8,6 +8,7 @@ import { answers, example } from "../support/product.js";
 import { ask, converted } from "./support.js";
 
 const TIMES = ["best-time", "worst-time"];
+const EXPORTS = ["ddlotos", "uppaal", "tchecker"];
 const lasting = (...duration) => ({ duration });
 const pizza = example("timed/pizza.bpmn").content.toString();
 const withTimer = (definition) =>
@@ -274,14 +275,112 @@ describe("several tokens in one activity", { timeout: 60_000 }, () => {
     expect(Object.values(answers(await check(reminders, { ...options, capacity: 5 })))).toEqual([5, 21]);
   });
 
+  const twice = ["start s > throw m on=message > task w > end n on=message", "m ~ x", "n ~ x"];
   it.each([
-    ["a sub-process", ["start s > and f > sub x > end e", "x: start u > task a > task b > end v"]],
-    ["a task that repeats", ["start s > and f > task x loop=2 > end e"]],
-  ])("get no time in %s, where one run would wait for the other", async (_, lines) => {
-    const options = { ...lasting("*=2min", "w=3min"), property: ["inf{e}: time"] };
-    const { results } = await check(bpmn(...lines, "f > task w > x"), options);
-    expect(results).toMatchObject([{ verdict: "unknown", reason: expect.stringContaining("two runs at once") }]);
+    ["a sub-process", ["start s > and f > sub x > end e", "x: start u > task a > task b > end v", "f > task w > x"]],
+    ["a task that repeats", ["start s > and f > task x loop=2 > end e", "f > task w > x"]],
+    ["a timer", ["start s > and f > xor x > catch t on=timer label=4_min > end e", "f > task w > x"]],
+    [
+      "an event sub-process",
+      [
+        ...twice,
+        "Q: start q > task c loop=3 > end u",
+        "Q: handler h",
+        "h: start x on=message keeps > task a > task b > end e",
+      ],
+    ],
+    [
+      "a pool with a timer of its own",
+      [
+        ...twice,
+        "Q: start x on=message > task a > task b > end u",
+        "Q: handler h",
+        "h: start t on=timer keeps label=5_min > end e",
+      ],
+    ],
+  ])("get no time and no export in %s, where one run would disturb the other", async (_, lines) => {
+    const [diagram, options] = [bpmn(...lines), lasting("*=2min", "w=3min")];
+    const refusal = [{ verdict: "unknown", reason: expect.stringMatching(/two \w+ .*at once/) }];
+    expect((await check(diagram, { ...options, property: ["inf{e}: time"] })).results).toMatchObject(refusal);
+    for (const to of EXPORTS)
+      expect((await convert(diagram, { ...options, to, output: expect.unreachable })).results).toMatchObject(refusal);
   });
+
+  it.each(EXPORTS)("are not exported to %s with one clock between them", async (to) => {
+    const diagram = bpmn("start s > and f > task t > end e", "f > task w > t");
+    const exported = (w) => convert(diagram, { ...lasting("t=5min", `w=${w}`), to, output() {} });
+    expect((await exported("3min")).results[0].reason).toContain("the task 't' can have more than 1 run at once");
+    expect((await exported("6min")).results).toEqual([]);
+  });
+});
+
+describe("an export", () => {
+  it.each(EXPORTS)("to %s gives no copy of a task the name of them all", async (to) => {
+    const diagram = bpmn("start s > call c calls=Q > call d calls=Q > end e", "Q: start i > task a > end o");
+    const text = await converted(diagram, to, lasting("a=2min"));
+    expect(await ask(text, ["sup{a_1}: time", "sup{a_2}: time", "sup{a}: time"])).toEqual([
+      2,
+      4,
+      expect.stringContaining("'a'"),
+    ]);
+  });
+
+  it("says what it could not show, and that Zeno runs count in it", async () => {
+    const pump = bpmn("start s > xor m > task a > and f > m", "f > and j > end e", "task never > j");
+    const { warnings, assumptions } = await convert(pump, {
+      ...lasting("a=1min", "never=1min"),
+      to: "uppaal",
+      output() {},
+    });
+    expect(warnings.at(-1).message).toContain("the export is true only while");
+    expect(assumptions.at(-1)).toContain("--zeno ignore");
+  });
+});
+
+describe("messages and signals", () => {
+  it.each(["eager", "lazy"])("arrive in order with time too, if steps are %s", async (urgency) => {
+    const reading = (order) =>
+      bpmn(
+        "start s > throw a on=message > throw b on=message > throw c on=message > end e",
+        `Q: start q > task w > ${[...order].map((id) => `catch r${id} on=message`).join(" > ")} > end u`,
+        ..."abc".split("").map((id) => `${id} ~ r${id}`),
+      );
+    const options = { ...lasting("w=2min"), messages: "fifo", urgency };
+    expect(await ask(reading("abc"), ["best-time", "E<> deadlock"], options)).toEqual([2, "violated"]);
+    expect(await ask(reading("acb"), "E<> u", options)).toBe("violated");
+  });
+
+  it("hold up no task that is due, even if steps are lazy", async () => {
+    const diagram = bpmn(
+      "start s > task a > end e",
+      "Q: start q > end g on=signal key=k",
+      "R: start r on=signal key=k > end u",
+    );
+    expect(await ask(diagram, ["E<> deadlock", "a -->[<=2] not a"], { ...lasting("a=2min"), urgency: "lazy" })).toEqual(
+      ["violated", "holds"],
+    );
+  });
+});
+
+describe("runs that are not counted", () => {
+  const undone = ["boundary b on=compensate at=a undo=u", "task u"];
+  it.each([
+    ["a task that runs 100 times", "unknown", ["start s > task a loop=100 > end e"]],
+    ["100 instances of a task", 2, ["start s > task a instances=100 > end e"]],
+    ["the compensation of two runs", "unknown", ["start s > task a loop=2 > end e on=compensate", ...undone]],
+    [
+      "a compensation after a cycle",
+      "unknown",
+      ["start s > xor m > task a > xor x > end e on=compensate", "x > m", ...undone],
+    ],
+    [
+      "a compensation in each turn of a cycle",
+      4,
+      ["start s > xor m > task a > throw c on=compensate > xor x > end e", "x > m", ...undone],
+    ],
+  ])("give %s the best time %s", async (_, expected, lines) =>
+    expect(await ask(bpmn(...lines), "best-time", lasting("*=2min"))).toBe(expected),
+  );
 });
 
 describe("random diagrams", { timeout: 60_000 }, () => {

@@ -14,8 +14,11 @@ export interface Network {
   routines: Map<string, Statement[]>;
   /** Whether an assignment out of a variable's range disables the edge. Otherwise it is an error. */
   rangesDisable?: boolean;
-  /** States for which the network no longer stands for its source. A search that meets one proves no absence. */
-  beyond?: { condition: Expression; reason: string }[];
+  /**
+   * States for which the network no longer stands for its source. A search that meets one proves no absence. From one that
+   * `misleads` the network would go on wrongly, and from the others rightly until a variable overflows.
+   */
+  beyond?: { condition: Expression; reason: string; misleads: boolean }[];
 }
 
 export interface Variable {

@@ -1,6 +1,6 @@
 import { InputError } from "../../base/errors.js";
 import { NO_DEADLOCK, timedContents, unlessTooDeep } from "../automata/contents.js";
-import { timedModelOf } from "../automata/export.js";
+import { demandFaithful, timedModelOf } from "../automata/export.js";
 import type { NotationModule } from "../notation.js";
 import { printSpecification } from "./print.js";
 import { Notes, readSpecification } from "./readings.js";
@@ -21,8 +21,10 @@ export const read: NotationModule["read"] = async (source, options) => {
   );
 };
 
-export const write: NotationModule["write"] = async (contents) => {
+export const write: NotationModule["write"] = async (contents, _options, context) => {
   const model = await timedModelOf(contents, "DD-LOTOS");
   if (!model.specification) throw new InputError("only a BPMN diagram can be translated to DD-LOTOS");
-  return { text: await model.specification() };
+  const system = await model.system();
+  const warnings = model.isTranslated ? await demandFaithful(system, context) : [];
+  return { text: await model.specification(), assumptions: system.assumptions, warnings };
 };

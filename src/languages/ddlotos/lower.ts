@@ -142,7 +142,7 @@ export class AutomatonLowering {
     return channel;
   }
 
-  // In one step, receives come first, then copies, clears and sends.
+  // In one step, receives come first, then copies and clears in their order, then sends.
   private effectsOf(move: Move): Statement[] {
     const { channels, names, network } = this.data;
     const isBuffered = ({ name }: { name: string }): boolean => channels.has(name);
@@ -151,14 +151,14 @@ export class AutomatonLowering {
       ...partsOfKind(move, "receive")
         .filter(isBuffered)
         .flatMap(({ name }) => this.data.receive(this.channel(name))),
-      ...partsOfKind(move, "copy").map(({ name, to }) => {
+      ...partsOfKind(move, "copy", "clear").flatMap((part) => {
+        if (part.kind === "clear")
+          return [lengthOf(part.name), ...this.channel(part.name).slots].map((each) => assign(each, int(0)));
+        const { name, to } = part;
         if (this.channel(to).values.length > 0)
           throw new InputError(`'copy' carries no values, which ${quoted(to)} needs`, move.step?.at);
         return assign(lengthOf(to), binary("+", variable(lengthOf(to)), variable(lengthOf(name))));
       }),
-      ...partsOfKind(move, "clear").flatMap(({ name }) =>
-        [lengthOf(name), ...this.channel(name).slots].map((each) => assign(each, int(0))),
-      ),
       ...partsOfKind(move, "send")
         .filter(isBuffered)
         .flatMap(({ name, value }) => this.data.send(this.channel(name), value)),
@@ -210,9 +210,9 @@ export class AutomatonLowering {
 
 function partsOfKind<Kind extends Part["kind"]>(
   { parts }: Move,
-  kind: Kind,
+  ...kinds: Kind[]
 ): (Move["parts"][number] & { kind: Kind })[] {
-  return parts.filter((part): part is Move["parts"][number] & { kind: Kind } => part.kind === kind);
+  return parts.filter((part): part is Move["parts"][number] & { kind: Kind } => kinds.includes(part.kind as Kind));
 }
 
 function marksOf(configuration: Configuration, automaton: number): Set<string> {

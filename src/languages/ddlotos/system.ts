@@ -28,6 +28,8 @@ import type { Specification } from "./syntax.js";
 /** What a notation that is translated to DD-LOTOS adds, so that it is asked and answered in its own names. */
 export interface Translation {
   tell: Telling;
+  /** No step with a deadline becomes possible only after that has passed. */
+  isPunctual: boolean;
   /** What a channel stands for, as in "the flow 'f'". */
   mention(channel: string): string;
   /** Why the channel may hold only one token, if it has a reason of its own. `isAged` says that a step awaits its age. */
@@ -65,7 +67,7 @@ export class SpecificationSystem implements TimedSystem {
       data,
       isEager: urgency === "eager",
       tell: translation?.tell,
-      isPunctual: translation !== undefined,
+      isPunctual: translation?.isPunctual ?? false,
       notes,
       moves: new Map(),
       places: new Map(),
@@ -124,8 +126,12 @@ export class SpecificationSystem implements TimedSystem {
         this.translation?.crowding(name, isAged) ??
         (isAged && `${what} is timed, and can hold two tokens at once, which the timed check cannot follow`);
       return crowding
-        ? { condition: exceeds(1), reason: crowding }
-        : { condition: exceeds(most), reason: `${what} can hold more than ${most}; raise the limit with --capacity` };
+        ? { condition: exceeds(1), reason: crowding, misleads: true }
+        : {
+            condition: exceeds(most),
+            reason: `${what} can hold more than ${most}; raise the limit with --capacity`,
+            misleads: channel.slots.length > 0,
+          };
     });
   }
 

@@ -2,7 +2,7 @@
 import type { Expression } from "../../base/expression.js";
 import { valueIn } from "../../engines/timed/clauses.js";
 import { unfold } from "../../engines/timed/unfold.js";
-import { demandWholeTimes, timedModelOf } from "../automata/export.js";
+import { assumptionsOf, demandWholeTimes, timedModelOf } from "../automata/export.js";
 import { Identifiers, printExpression, printStatement } from "../automata/print.js";
 import type { NotationModule } from "../notation.js";
 
@@ -55,5 +55,5 @@ export const writeTChecker: NonNullable<NotationModule["write"]> = async (conten
     ...locationLines,
     ...edgeLines,
   ];
-  return { text: `${lines.join("\n")}\n`, assumptions: system.assumptions };
+  return { text: `${lines.join("\n")}\n`, assumptions: assumptionsOf(system) };
 };

@@ -3,7 +3,7 @@ import { anyOf, type Expression, not, variablesOf } from "../../base/expression.
 import { constantOf, rangeOf, valueIn } from "../../engines/timed/clauses.js";
 import type { Automaton, Edge } from "../../engines/timed/network.js";
 import { NO_DEADLOCK } from "../automata/contents.js";
-import { conditionsIn, demandWholeTimes, timedModelOf } from "../automata/export.js";
+import { assumptionsOf, conditionsIn, demandFaithful, demandWholeTimes, timedModelOf } from "../automata/export.js";
 import { Identifiers, printExpression, printStatement } from "../automata/print.js";
 import type { NotationModule } from "../notation.js";
 import { escapeXml } from "../xml/escape.js";
@@ -22,7 +22,8 @@ export const writeUppaal: NonNullable<NotationModule["write"]> = async (contents
   const system = await (await timedModelOf(contents, "UPPAAL XML")).system();
   const model = await expressible(system, context);
   demandWholeTimes(model.network, "UPPAAL");
-  return { text: new Writer(model).document(system.unit), assumptions: system.assumptions };
+  const warnings = await demandFaithful(system, context);
+  return { text: new Writer(model).document(system.unit), assumptions: assumptionsOf(system), warnings };
 };
 
 class Writer {

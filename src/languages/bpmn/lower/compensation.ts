@@ -52,6 +52,8 @@ export function lowerCompensation(
   const { builder, graph } = scope;
   const stage = (index: number): number => scope.place(event, "waiting", `stage ${index}`);
   scope.add(event, "whole", together(passage.entering, { give: [stage(0)] }));
+  if (builder.options.timed && activities.length > 1)
+    builder.assumptions.add("compensation handlers run one after another");
   activities.forEach((activity, index) => {
     const handler = handlerOf(graph, activity)!;
     const mark = builder.place(activity, "compensable");
@@ -61,12 +63,21 @@ export function lowerCompensation(
       entering: [{ take: [before, mark], give: [during] }],
       leaving: [{ take: [during], give: [after] }],
     });
-    if (communicates(graph, handler) && !runsOnceInOrder(graph, activity, activities)) {
+    const isTold = communicates(graph, handler) && !runsOnceInOrder(graph, activity, activities);
+    if (isTold || (builder.options.timed && recursBefore(graph, activity, event))) {
       const message = `${mention(handler)} is run once and in a fixed order, however often and whenever its activity completed`;
       builder.approximate(handler, { message, fewerRuns: false });
     }
   });
   scope.add(event, "internal", together({ take: [stage(activities.length)] }, passage.leaving));
+}
+
+/** Whether a marker or a cycle, of its own or of a sub-process around it, can repeat the activity before the event. */
+function recursBefore(graph: DiagramGraph, activity: FlowNode | undefined, event: FlowNode): boolean {
+  if (!activity || graph.within(activity).includes(event)) return false;
+  const next = (node: FlowNode): FlowNode[] => graph.successors(node).filter((each) => each !== event);
+  const recurs = activity.loop !== undefined || closure(next(activity), next).has(activity);
+  return recurs || recursBefore(graph, graph.nodes.get(activity.container), event);
 }
 
 function runsOnceInOrder(graph: DiagramGraph, activity: FlowNode, all: FlowNode[]): boolean {

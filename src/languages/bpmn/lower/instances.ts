@@ -1,6 +1,6 @@
 // How an instance of a process or sub-process begins, and the count of the end events that it reaches.
 import { binary, int, variable } from "../../../base/expression.js";
-import type { FlowNode, Named } from "../diagram.js";
+import { type FlowNode, hasTrigger, type Named } from "../diagram.js";
 import { closure } from "../graph.js";
 import { joined, type Move, raising, together, type Ways } from "./moves.js";
 import type { Scope } from "./scope.js";
@@ -44,7 +44,9 @@ export function instantiations(scope: Scope, node: FlowNode, occurrences: (armed
   builder.assumptions.add(
     "each message or signal to a start event makes an instance, and the instances of a pool share its flows",
   );
-  if (countedEnds(scope).size === 0) return together(ways, arming(scope));
+  const sharesTimer =
+    builder.options.timed && graph.listenersIn(scope.container).some((event) => hasTrigger(event, "timer"));
+  if (countedEnds(scope).size === 0 && !sharesTimer) return together(ways, arming(scope));
   const counted: Move = { give: [scope.place(wholeOf(scope), "instances")] };
   return together(ways, [scope.finished, scope.active], counted, arming(scope));
 }

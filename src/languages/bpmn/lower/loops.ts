@@ -71,7 +71,7 @@ function runCounts(scope: Scope, activity: FlowNode): number[] | undefined {
   }
   const most = instances ?? USUAL_INSTANCES;
   const message = `${mention(activity)} is checked with up to ${counted(most, parallel ? "instance" : "run")}`;
-  const onlyFormulas = !communicates(graph, activity);
+  const onlyFormulas = !communicates(graph, activity) && (parallel || !builder.options.timed);
   if (instances !== undefined || (onlyFormulas && !showsInFormulas(scope, activity))) builder.assumptions.add(message);
   else
     builder.approximate(activity, {

@@ -10,6 +10,8 @@ export interface LowerOptions {
   observed?: boolean;
   /** Repeats every activity that has a loop marker, also where only time or a log could tell. */
   everyLoop?: boolean;
+  /** Time can tell how often something runs, and whose timer it is. */
+  timed?: boolean;
   /** Lets a parallel multi-instance activity of unknown size run any number of times in sequence, as a log may show. */
   openEnded?: boolean;
   /** Leaves out the places that count how often an end event is reached. */

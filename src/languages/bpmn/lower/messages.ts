@@ -77,6 +77,7 @@ export function lowerQueues(builder: NetBuilder): void {
           });
       }
     }
-    builder.add({ node: graph.node(flow.source), role: "internal" }, ways);
+    const sender = graph.node(flow.source);
+    builder.add({ node: sender, role: "internal", process: graph.processOf(sender) }, ways);
   }
 }

@@ -23,7 +23,7 @@ export function timedModelOf(
   const system = (): Promise<DiagramSystem> =>
     (made ??= Promise.all([
       import("./system.js"),
-      lower({ observed: true, everyLoop: true, uncounted: true, overlaps }),
+      lower({ timed: true, observed: true, everyLoop: true, uncounted: true, overlaps }),
     ]).then(([{ DiagramSystem }, lowered]) => DiagramSystem.of(lowered, times, options)));
   const named = PROPERTY_NAMES.map((name): [string, NamedProperty] => [
     name,
@@ -47,6 +47,7 @@ export function timedModelOf(
       return tasks.length > 0;
     },
     qualify: async (result) => (await made?.catch(() => undefined))?.qualify(result) ?? result,
+    isTranslated: true,
     specification: async () => (await system()).text(),
   };
 }

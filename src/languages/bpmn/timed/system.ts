@@ -13,7 +13,7 @@ import { printSpecification } from "../../ddlotos/print.js";
 import { Notes } from "../../ddlotos/readings.js";
 import type { Specification } from "../../ddlotos/syntax.js";
 import { SpecificationSystem, type Translation } from "../../ddlotos/system.js";
-import { type FlowNode, isActivity, mention, nameOf } from "../diagram.js";
+import { type FlowNode, hasTrigger, isActivity, mention, nameOf } from "../diagram.js";
 import { canOverlap } from "../lower/activities.js";
 import type { Lowered } from "../lower/lowered.js";
 import { resolveName } from "../names.js";
@@ -43,7 +43,7 @@ export class DiagramSystem extends SpecificationSystem {
   static of(lowered: Lowered, { byNode, warnings }: Times, options: TimedOptions): DiagramSystem {
     const { urgency = "eager", environment = "open", ends = "rest", capacity = DEFAULT_CAPACITY } = options;
     const unit = unitFor([...byNode.values()]);
-    const net = timedNetOf(lowered, byNode, environment === "open");
+    const net = timedNetOf(lowered, byNode, { isOpen: environment === "open", isLazy: urgency === "lazy" });
     const translator = new Translator(lowered, net, unit.seconds);
     const source = translator.specification([
       { kind: "unit", name: unit.name },
@@ -129,6 +129,7 @@ function translationOf(lowered: Lowered, net: TimedNet, translator: Translator, 
   const places = new Map(translator.holders.map((holder, place) => [holder, net.places[place]]));
   const isTimed = net.steps.some(({ window }) => window && needsClock(window.span));
   return {
+    isPunctual: net.steps.every(({ window }) => !window || window.place !== undefined || !needsClock(window.span)),
     tell({ kind, step, action }) {
       const task = kind === "end" ? translator.tasks.get(action!) : undefined;
       if (task) return { label: `${nameOf(task)} ends`, element: task.id, minor: true };
@@ -146,8 +147,12 @@ function translationOf(lowered: Lowered, net: TimedNet, translator: Translator, 
     },
     crowding(channel, isAged) {
       const { kind, element } = places.get(channel)!;
-      const node = kind === "running" && isTimed ? graph.node(element) : undefined;
-      if (!node || node.kind === "event-sub-process") return undefined;
+      if (!isTimed) return undefined;
+      const timer = kind === "instances" && graph.listenersIn(element).find((event) => hasTrigger(event, "timer"));
+      if (timer)
+        return `two instances of a pool can wait for ${mention(timer)} at once, which the timed check cannot follow`;
+      if (kind !== "running") return undefined;
+      const node = graph.node(element);
       if (canOverlap(graph, node)) return isAged ? tooManyRuns(lowered, node, capacity) : undefined;
       // Its runs share their content and their timers, so that one would wait for another.
       return `${mention(node)} can have two runs at once, which the timed check follows only in a task without loop marker or boundary event`;

@@ -35,8 +35,13 @@ export interface TimedStep {
 }
 
 const MOST_OPTIONAL_FLOWS = 10;
+const AT_ONCE: Span = { least: 0, most: 0 };
 
-export function timedNetOf(lowered: Lowered, times: Map<FlowNode, Time>, isOpen: boolean): TimedNet {
+export function timedNetOf(
+  lowered: Lowered,
+  times: Map<FlowNode, Time>,
+  { isOpen, isLazy }: { isOpen: boolean; isLazy: boolean },
+): TimedNet {
   const { net, placeRoles, transitionRoles } = lowered;
   const places = placeRoles.map((role, place) => ({ ...role, initial: net.initial[place] }));
   /** The places that are added, each for the place whose token it tells more about. */
@@ -89,6 +94,8 @@ export function timedNetOf(lowered: Lowered, times: Map<FlowNode, Time>, isOpen:
     if (!isOpen && (trigger === "message" || trigger === "signal")) return [];
     const time = times.get(node);
     return plainSteps(transition, { node, role, process }, places).map((plain) => {
+      // All else waits while a signal or an ordered message is on its way, so it must not linger.
+      if (isLazy && (takes("signal") || takes("posted"))) return { ...plain, window: { span: AT_ONCE } };
       // An event-based gateway itself steps only into a branch whose event is not drawn.
       const step = trigger || node.kind === "event-based" ? { ...plain, window: { span: UNKNOWN } } : plain;
       if (trigger === "timer" && time && external!.armedBy !== undefined) return asTimer(step, external!.armedBy, time);

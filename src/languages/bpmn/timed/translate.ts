@@ -1,5 +1,6 @@
 // Translates a timed net to DD-LOTOS. A pool is a locality. Its main line is a sequential process; every element beside
 // that line is a process of its own, which takes tokens from flows and passes them on.
+import { group } from "d3-array";
 import { allOf, type Expression, rewrite, variablesOf } from "../../../base/expression.js";
 import { Identifiers } from "../../automata/print.js";
 import { inUnits } from "../../automata/times.js";
@@ -52,9 +53,12 @@ export class Translator {
     this.threads = threadPlaces(net, this.tokens);
     this.entries = net.places.map(({ initial }) => initial);
     for (const place of net.steps.flatMap(({ give }) => give)) this.entries[place]++;
-    // Tasks and ends are named first, since formulas speak of them.
-    for (const [place, { kind }] of net.places.entries())
-      if (kind === "running" || kind === "reached") this.placeName(place);
+    // Tasks and ends are named first, since formulas speak of them. No one copy of an element may pass for all of it.
+    const spoken = [...net.places.keys()].filter((place) => ["running", "reached"].includes(net.places[place].kind));
+    for (const [element, copies] of group(spoken, (place) => net.places[place].element)) {
+      const own = nameOf(lowered.graph.node(element));
+      copies.forEach((place, index) => this.name(`place ${place}`, copies.length > 1 ? `${own} ${index + 1}` : own));
+    }
     this.holders = net.places.map((_, place) => (this.threads.has(place) ? `place ${place}` : this.placeName(place)));
   }
 
@@ -109,14 +113,7 @@ export class Translator {
     const flow = graph.flows.get(element) ?? graph.diagram.messageFlows.find(({ id }) => id === element);
     const node = graph.nodes.get(flow?.target ?? element);
     const own = node ? nameOf(node) : element;
-    const wish =
-      kind === "running" || kind === "reached"
-        ? own
-        : kind === "flow"
-          ? `to ${own}`
-          : flow
-            ? `${kind} ${flow.label || `to ${own}`}`
-            : `${own} ${kind}`;
+    const wish = kind === "flow" ? `to ${own}` : flow ? `${kind} ${flow.label || `to ${own}`}` : `${own} ${kind}`;
     return this.name(`place ${place}`, wish);
   }
 
@@ -186,12 +183,21 @@ export class Translator {
       window?.place !== undefined && needsClock(window.span) && !this.threads.has(window.place)
         ? this.holders[window.place]
         : undefined;
+    // A queue moves up slot by slot, so a slot is cleared before the next one is copied to it.
+    const refilled = reset.filter((place) => transfer.some(({ to }) => to === place));
+    const copies = transfer.flatMap(({ from, to }): Part[] => [
+      ...on("clear", refilled.includes(to) ? [to] : []),
+      { kind: "copy", name: this.holders[from], to: this.holders[to] },
+    ]);
     const parts: Part[] = [
       ...(window ? [{ kind: "after" as const, span: inUnits(window.span, this.seconds), name: aged }] : []),
       ...on("receive", take),
       { kind: "action", name: action },
-      ...transfer.map(({ from, to }): Part => ({ kind: "copy", name: this.holders[from], to: this.holders[to] })),
-      ...on("clear", reset),
+      ...copies,
+      ...on(
+        "clear",
+        reset.filter((place) => !refilled.includes(place)),
+      ),
       ...on("send", give),
     ];
     const step: Step = { kind: "step", parts, operands: [rest] };
