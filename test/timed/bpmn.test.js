@@ -298,15 +298,18 @@ describe("several tokens in one activity", { timeout: 60_000 }, () => {
         "h: start t on=timer keeps label=5_min > end e",
       ],
     ],
-  ])("get no time and no export in %s, where one run would disturb the other", async (_, lines) => {
+  ])("get no time in %s, nor in an export, where one run would disturb the other", async (_, lines) => {
     const [diagram, options] = [bpmn(...lines), lasting("*=2min", "w=3min")];
     const refusal = [{ verdict: "unknown", reason: expect.stringMatching(/two \w+ .*at once/) }];
     expect((await check(diagram, { ...options, property: ["inf{e}: time"] })).results).toMatchObject(refusal);
-    for (const to of EXPORTS)
-      expect((await convert(diagram, { ...options, to, output: expect.unreachable })).results).toMatchObject(refusal);
+    for (const to of EXPORTS) {
+      let text = "";
+      const { results } = await convert(diagram, { ...options, to, output: (piece) => (text += piece) });
+      expect(text ? (await check(text, { property: ["inf{e}: time"] })).results : results).toMatchObject(refusal);
+    }
   });
 
-  it.each(EXPORTS)("are not exported to %s with one clock between them", async (to) => {
+  it.each(["uppaal", "tchecker"])("are not exported to %s with one clock between them", async (to) => {
     const diagram = bpmn("start s > and f > task t > end e", "f > task w > t");
     const exported = (w) => convert(diagram, { ...lasting("t=5min", `w=${w}`), to, output() {} });
     expect((await exported("3min")).results[0].reason).toContain("the task 't' can have more than 1 run at once");

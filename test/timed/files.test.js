@@ -168,6 +168,11 @@ describe("UPPAAL's text format", () => {
     ["state a; init b;", "'P' has no location 'b'", 15],
     ["state a, a; init a;", "'a' is declared twice", 10],
     ["state a; init a; trans a -> a { guard q; };", "nothing is called 'q'", 39],
+    [
+      "state a; branchpoint p; init a; trans a -> p { guard r; }, p -> a { select r : int[0,1]; };",
+      "a branch cannot select 'r', which the transition into it uses",
+      80,
+    ],
     ["state a; init a; trans -> a {};", expect.stringContaining("a name"), 24],
   ])("has its errors placed: %s", async (body, message, column) => {
     expect((await check(xta(body))).error).toEqual({ message, line: 3, column });

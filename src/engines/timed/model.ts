@@ -19,8 +19,6 @@ export interface TimedModel {
   widen?(reason: string): Promise<boolean>;
   /** The model as a DD-LOTOS specification, if it is one or is lowered through one. */
   specification?(): Promise<string>;
-  /** The specification is a translation, which does not say where it stops being true. */
-  isTranslated?: boolean;
 }
 
 /** Answers a property by asking formulas whose names are not yet resolved. */

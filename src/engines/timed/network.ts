@@ -15,11 +15,13 @@ export interface Network {
   /** Whether an assignment out of a variable's range disables the edge. Otherwise it is an error. */
   rangesDisable?: boolean;
   /**
-   * States for which the network no longer stands for its source. A search that meets one proves no absence. From one that
-   * `misleads` the network would go on wrongly, and from the others rightly until a variable overflows.
+   * States for which the network no longer stands for its source. A search that meets one proves no absence. An export in
+   * a form that it `misleads` would go on from there, wrongly and without a word.
    */
-  beyond?: { condition: Expression; reason: string; misleads: boolean }[];
+  beyond?: { condition: Expression; reason: string; misleads: ExportForm[] }[];
 }
+
+export type ExportForm = "automata" | "specification";
 
 export interface Variable {
   name: string;

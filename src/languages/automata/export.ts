@@ -4,7 +4,7 @@ import { anyOf, type Expression } from "../../base/expression.js";
 import type { Problem } from "../../base/report.js";
 import { contains, valueIn } from "../../engines/timed/clauses.js";
 import type { TimedModel, TimedSystem } from "../../engines/timed/model.js";
-import type { Network } from "../../engines/timed/network.js";
+import type { ExportForm, Network } from "../../engines/timed/network.js";
 import type { Context } from "../../runtime/platform.js";
 import type { Contents } from "../notation.js";
 
@@ -16,16 +16,16 @@ export function timedModelOf(contents: Contents, title: string): Promise<TimedMo
 }
 
 /**
- * An export cannot say `unknown`, so this refuses a system that gets where it would mislead. Returns a warning if a short
+ * Refuses a system that can get where its export in this form would mislead. Returns a warning if a short
  * search cannot tell.
  */
-export async function demandFaithful({ network }: TimedSystem, context: Context): Promise<Problem[]> {
+export async function demandFaithful({ network }: TimedSystem, form: ExportForm, context: Context): Promise<Problem[]> {
   const { beyond = [] } = network;
-  const misleading = beyond.filter(({ misleads }) => misleads);
+  const misleading = beyond.filter(({ misleads }) => misleads.includes(form));
   if (misleading.length === 0) return [];
   const { withSearch } = await import("../../engines/timed/search.js");
   const inquiry = {
-    network: { ...network, beyond: beyond.filter(({ misleads }) => !misleads) },
+    network: { ...network, beyond: beyond.filter(({ misleads }) => !misleads.includes(form)) },
     goal: anyOf(misleading.map(({ condition }) => condition)),
     keeps: "reachability",
   } as const;

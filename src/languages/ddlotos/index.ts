@@ -25,6 +25,6 @@ export const write: NotationModule["write"] = async (contents, _options, context
   const model = await timedModelOf(contents, "DD-LOTOS");
   if (!model.specification) throw new InputError("only a BPMN diagram can be translated to DD-LOTOS");
   const system = await model.system();
-  const warnings = model.isTranslated ? await demandFaithful(system, context) : [];
+  const warnings = await demandFaithful(system, "specification", context);
   return { text: await model.specification(), assumptions: system.assumptions, warnings };
 };

@@ -125,13 +125,15 @@ export class SpecificationSystem implements TimedSystem {
       const crowding =
         this.translation?.crowding(name, isAged) ??
         (isAged && `${what} is timed, and can hold two tokens at once, which the timed check cannot follow`);
-      return crowding
-        ? { condition: exceeds(1), reason: crowding, misleads: true }
-        : {
-            condition: exceeds(most),
-            reason: `${what} can hold more than ${most}; raise the limit with --capacity`,
-            misleads: channel.slots.length > 0,
-          };
+      // A specification that is read back notices two tokens with one clock, but no reason of a translation's own.
+      if (crowding)
+        return {
+          condition: exceeds(1),
+          reason: crowding,
+          misleads: isAged ? ["automata"] : ["automata", "specification"],
+        };
+      const reason = `${what} can hold more than ${most}; raise the limit with --capacity`;
+      return { condition: exceeds(most), reason, misleads: channel.slots.length > 0 ? ["automata"] : [] };
     });
   }
 

@@ -58,3 +58,9 @@ export interface Labels {
   synchronisation?: { channel: Expression; sends: boolean };
   update: StatementSyntax[];
 }
+
+/** Whether an expression that passes the test lies anywhere in a tree of syntax. */
+export function hasNode(tree: unknown, test: (node: Expression) => boolean): boolean {
+  if (typeof tree !== "object" || tree === null) return false;
+  return test(tree as Expression) || Object.values(tree).some((part) => hasNode(part, test));
+}

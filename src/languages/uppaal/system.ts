@@ -13,7 +13,7 @@ import type { Parameter } from "../automata/syntax.js";
 import { parseWith } from "../parse.js";
 import { Channels } from "./channels.js";
 import { limit } from "./limits.js";
-import type { Declaration, Instance, Reference } from "./syntax.js";
+import { type Declaration, hasNode, type Instance, type Reference } from "./syntax.js";
 import { type Template, templateOf, type Transition } from "./templates.js";
 
 /** What UPPAAL declares before every model. */
@@ -196,13 +196,11 @@ function combinations(ranges: number[][]): number[][] {
 
 // Whether a name is assigned, or handed to a function that might assign it, anywhere in a tree of syntax.
 function mayChange(name: string, tree: unknown): boolean {
-  if (typeof tree !== "object" || tree === null) return false;
   const isRoot = (node: Expression): boolean =>
     node.kind === "index" || node.kind === "member"
       ? isRoot(node.operands[0])
       : node.kind === "name" && node.name === name;
-  const node = tree as Expression;
-  if (node.kind === "assignment" && isRoot(node.operands[0])) return true;
-  if (node.kind === "call" && node.operands.some(isRoot)) return true;
-  return Object.values(tree).some((part) => mayChange(name, part));
+  return hasNode(tree, (node) =>
+    node.kind === "assignment" ? isRoot(node.operands[0]) : node.kind === "call" && node.operands.some(isRoot),
+  );
 }

@@ -2,7 +2,7 @@
 import { InputError } from "../../base/errors.js";
 import { quoted } from "../../base/wording.js";
 import { limit } from "./limits.js";
-import type { Labels, Reference, TemplateSyntax } from "./syntax.js";
+import { hasNode, type Labels, type Reference, type TemplateSyntax } from "./syntax.js";
 
 export interface Template extends Pick<
   TemplateSyntax,
@@ -49,6 +49,14 @@ export function templateOf({ branchPoints, committed, urgent, initial, edges, ..
 function joined(edge: Edge, branch: Edge): Edge {
   const twice = (["guard", "synchronisation"] as const).find((label) => edge[label] && branch[label]);
   if (twice) throw new InputError(`a branch and the transition into it cannot both have a ${twice}`, branch.target.at);
+  const hiding = branch.selections.find(({ name }) =>
+    hasNode([edge.guard, edge.synchronisation, edge.update], (node) => node.kind === "name" && node.name === name),
+  );
+  if (hiding)
+    throw new InputError(
+      `a branch cannot select ${quoted(hiding.name)}, which the transition into it uses`,
+      hiding.range.at,
+    );
   return {
     source: edge.source,
     target: branch.target,

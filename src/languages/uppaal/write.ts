@@ -22,7 +22,7 @@ export const writeUppaal: NonNullable<NotationModule["write"]> = async (contents
   const system = await (await timedModelOf(contents, "UPPAAL XML")).system();
   const model = await expressible(system, context);
   demandWholeTimes(model.network, "UPPAAL");
-  const warnings = await demandFaithful(system, context);
+  const warnings = await demandFaithful(system, "automata", context);
   return { text: new Writer(model).document(system.unit), assumptions: assumptionsOf(system), warnings };
 };
 

@@ -47,7 +47,6 @@ export function timedModelOf(
       return tasks.length > 0;
     },
     qualify: async (result) => (await made?.catch(() => undefined))?.qualify(result) ?? result,
-    isTranslated: true,
     specification: async () => (await system()).text(),
   };
 }
