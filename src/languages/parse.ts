@@ -7,6 +7,11 @@ interface SyntaxFault extends Error {
   location?: { start: { line: number; column: number } };
 }
 
+/** For a text whose syntax tree, at some thirty times its size, would take too long or too much memory. */
+export function checkLength(text: string, megabytes: number, subject: string): void {
+  if (text.length > megabytes * 2 ** 20) throw new InputError(`${subject} may have at most ${megabytes} MB`);
+}
+
 /** Runs a generated parser, and turns its failures into InputErrors. `options.startRule` picks among start rules. */
 export function parseWith<Tree>(parse: Parser, text: string, options?: object): Tree {
   try {

@@ -1,6 +1,8 @@
 import { InputError } from "../../base/errors.js";
 import type { Location } from "../../base/report.js";
-import { type Parser, parseWith } from "../parse.js";
+import { checkLength, type Parser, parseWith } from "../parse.js";
+
+export const MOST_MEGABYTES = 4;
 
 /** Parses a piece of a file that starts at `start`, so that nodes and errors have their places in the file. */
 export function parseFragment<Tree>(parse: Parser, text: string, startRule: string, start: Location): Tree {
@@ -17,6 +19,7 @@ export function parseFragment<Tree>(parse: Parser, text: string, startRule: stri
     else Object.values(node).forEach(visit);
   };
   try {
+    checkLength(text, MOST_MEGABYTES, "a label or a block of declarations");
     const tree = parseWith<Tree>(parse, text, { startRule });
     visit(tree);
     return tree;

@@ -2,5 +2,6 @@
 declare module "bpmn-moddle" {
   export class BpmnModdle {
     fromXML(text: string): Promise<unknown>;
+    getPackages(): { types: { name: string; properties?: { name: string }[] }[] }[];
   }
 }

@@ -2,8 +2,9 @@
 import { BpmnModdle } from "bpmn-moddle";
 import { InputError, messageOf } from "../../base/errors.js";
 import type { Problem } from "../../base/report.js";
-import { grouped, quoted } from "../../base/wording.js";
+import { quoted } from "../../base/wording.js";
 import { type Outline, outlineOf, type Splice, spliced, type Tag, withAttributes } from "../xml/outline.js";
+import { isNode, sizeGuard } from "./size.js";
 
 /** An element as bpmn-moddle gives it. Its other properties are those of its type in the standard. */
 export interface ModdleElement {
@@ -45,19 +46,11 @@ const PLAIN_ID = /^([a-z][\w.-]*:)?[a-z_][\w.-]*$/i;
 /** References that the reader does not use, or whose absence it reports itself. */
 const UNREPORTED = /:(incoming|outgoing|sourceRef|targetRef|attachedToRef)$/;
 
-const MOST_FLOWS = 25_000;
-
 let moddle: BpmnModdle | undefined;
 
 /** Without `withLayout`, the parts that have no bearing on tokens are only in `tags`. They are most of a file. */
 export async function parseDocument(text: string, { withLayout = false } = {}): Promise<BpmnDocument> {
-  const outline = outlineOf(text);
-  const excess = outline.tags.filter(({ localName }) => localName === "sequenceFlow")[MOST_FLOWS];
-  if (excess)
-    throw new InputError(
-      `a diagram may have at most ${grouped(MOST_FLOWS)} sequence flows`,
-      outline.lines.locate(excess.start),
-    );
+  const outline = outlineOf(text, sizeGuard((moddle ??= new BpmnModdle())));
   const warnings: Problem[] = [];
   const { tagsById, realIds, splices } = standInIds(outline, warnings);
   const cuts = withLayout ? [] : outline.tags.filter(isUnread).map((tag) => cut(outline, tag));
@@ -93,7 +86,7 @@ function cut({ lines }: Outline, { start, end }: Tag): Splice {
 
 async function parse(text: string, { tags: [root], lines }: Outline): Promise<Parsed> {
   try {
-    return (await (moddle ??= new BpmnModdle()).fromXML(text)) as Parsed;
+    return (await moddle!.fromXML(text)) as Parsed;
   } catch (error) {
     const reason = messageOf(error).startsWith("failed to parse document")
       ? `the root element <${root.name}> is not <definitions> in the namespace of BPMN 2.0`
@@ -131,9 +124,6 @@ function standInIds(
   }
   return { tagsById, realIds, splices };
 }
-
-const isNode = ({ localName }: Tag): boolean =>
-  /(task|event|gateway|subProcess|activity|transaction)$/i.test(localName);
 
 /** Resolves a reference that bpmn-moddle could not, or else passes its doubt on. */
 function settle({ message, error, element, property = "", value = "" }: Doubt, document: BpmnDocument): void {

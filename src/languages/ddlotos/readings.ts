@@ -4,8 +4,10 @@ import { InputError } from "../../base/errors.js";
 import { anyOf, binary, type Expression, flatten, rewrite } from "../../base/expression.js";
 import type { Location, Problem } from "../../base/report.js";
 import { counted, listed, quoted } from "../../base/wording.js";
-import { parseWith } from "../parse.js";
+import { checkLength, parseWith } from "../parse.js";
 import { type Behaviour, partsOf, type Process, type Specification, STOP } from "./syntax.js";
+
+const MOST_MEGABYTES = 4;
 
 /** Collects warnings, each once for a place. */
 export class Notes {
@@ -21,6 +23,7 @@ export class Notes {
 }
 
 export function readSpecification(text: string, notes: Notes): Specification {
+  checkLength(text, MOST_MEGABYTES, "a DD-LOTOS file");
   const parsed = parseWith<Specification>(parse, text, { note: notes.add });
   const reader = new Reader(parsed, notes);
   const declarations = [...parsed.declarations];

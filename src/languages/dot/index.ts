@@ -4,6 +4,7 @@ import { InputError, isStackOverflow } from "../../base/errors.js";
 import { grouped } from "../../base/wording.js";
 import type { ReferenceGraph } from "../../engines/simulation/diff/reference.js";
 import type { Contents } from "../notation.js";
+import { checkLength } from "../parse.js";
 import type { Source } from "../source.js";
 import { edgesBetweenGroups } from "./groups.js";
 
@@ -19,7 +20,7 @@ interface Parsed {
   edges?: { tail: number; head: number; label?: string }[];
 }
 
-const LONGEST_TEXT = 1 << 20;
+const MOST_MEGABYTES = 1;
 const MOST_PAIRS = 100_000;
 /** RisQFLan and QFLan write an edge's weight after its action. */
 const WEIGHTED = /^(.*\S)\s*,\s*(\d+(?:\.\d+)?(?:e[+-]?\d+)?)$/is;
@@ -49,7 +50,7 @@ export async function read(source: Source): Promise<GraphContents> {
 }
 
 async function parseDot(text: string): Promise<Parsed> {
-  if (text.length > LONGEST_TEXT) throw new InputError("a reference graph may have at most 1 MB");
+  checkLength(text, MOST_MEGABYTES, "a reference graph");
   if (edgesBetweenGroups(text) > MOST_PAIRS)
     throw new InputError(`edges between groups may stand for at most ${grouped(MOST_PAIRS)} edges`);
   // This engine takes every node as placed at the origin, so nothing is laid out.

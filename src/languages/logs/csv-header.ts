@@ -1,7 +1,7 @@
 // Finds a CSV file's separator, its header, and the columns that make it a log.
 import Papa from "papaparse";
 import { InputError } from "../../base/errors.js";
-import { listed, quoted } from "../../base/wording.js";
+import { grouped, listed, quoted } from "../../base/wording.js";
 import type { ReadingOptions } from "../../engines/mining/options.js";
 import { cleanCell } from "./csv-cells.js";
 import { classifierKeys } from "./draft.js";
@@ -10,6 +10,8 @@ import { looksLikeDate, looksLikeNumber, mayBeDate } from "./time-column.js";
 const SEPARATORS = [",", ";", "\t", "|"];
 /** The header lies within this many rows; titles and blank rows may come before it. */
 export const SAMPLE_ROWS = 50;
+/** More than a spreadsheet has. */
+const MOST_COLUMNS = 20_000;
 
 /** The usual names of each column, the most telling first, as they read without case, spaces and punctuation. */
 const USUAL_NAMES = {
@@ -66,7 +68,7 @@ export function findHeader(sample: string, options: ReadingOptions): Header {
   const candidates = (given === undefined ? SEPARATORS : [given]).flatMap((separator) => {
     const rows = Papa.parse<string[]>(sample, { delimiter: separator, newline: "\n", preview: SAMPLE_ROWS }).data;
     return rows.map((row, index) => {
-      const names = row.map(cleanCell);
+      const names = row.slice(0, MOST_COLUMNS + 1).map(cleanCell);
       const roles = (["case", "activity"] as const).filter((role) => matching(names, role, options).length > 0).length;
       const width = names.filter(Boolean).length;
       return { separator, names, index, below: rows.slice(index + 1), roles: width > 1 ? roles : 0, width };
@@ -76,6 +78,8 @@ export function findHeader(sample: string, options: ReadingOptions): Header {
     candidates.find(({ roles }) => roles === 2) ??
     candidates.reduce((widest, other) => (other.width > widest.width ? other : widest));
   const { separator, names, index, below } = best;
+  if (names.length > MOST_COLUMNS)
+    throw new InputError(`a log may have at most ${grouped(MOST_COLUMNS)} columns`, { line: index + 1 });
   const chooser = new ColumnChooser(names, index + 1, options);
   return {
     separator,
@@ -102,7 +106,8 @@ export function columnsNamed(names: string[], name: string): number[] {
 
 function matching(names: string[], role: Role, options: ReadingOptions): number[] {
   if (options[role] !== undefined) return columnsNamed(names, options[role]);
-  const byPattern = USUAL_NAMES[role].map((pattern) => positionsWhere(names, (name) => pattern.test(simplified(name))));
+  const simple = names.map(simplified);
+  const byPattern = USUAL_NAMES[role].map((pattern) => positionsWhere(simple, (name) => pattern.test(name)));
   return byPattern.find((found) => found.length > 0) ?? [];
 }
 

@@ -13,6 +13,8 @@ const COST_KEYS = ["cost:total", "cost", "Cost", "costs", "Costs"];
 const DEEPEST_NESTING = 200;
 /** Each takes room in every event. */
 const MOST_KEYS = 2000;
+/** The parser holds a value, text or comment whole. */
+const MOST_MEGABYTES_BETWEEN_TAGS = 32;
 
 /** Streams the text of a XES file into a draft. With `keepsAll`, every plain attribute of a trace or event is kept. */
 export class XesReader {
@@ -31,6 +33,8 @@ export class XesReader {
   /** The depth of the innermost open element that is the log (1), a trace (2) or an event (3). */
   private structure = 0;
   private nested = 0;
+  /** The length of the pieces since the last one in which a tag opened. */
+  private sinceTag = 0;
   /** Those of the tag in hand. */
   private key?: string;
   private value?: string;
@@ -56,6 +60,7 @@ export class XesReader {
     this.parser.on("opentag", (tag) => {
       this.open(tag);
       this.key = this.value = undefined;
+      this.sinceTag = 0;
     });
     this.parser.on("closetag", () => {
       if (this.structure === this.depth--) this.structure--;
@@ -66,7 +71,12 @@ export class XesReader {
   }
 
   write(text: string): void {
+    this.sinceTag += text.length;
     this.parser.write(text);
+    if (this.sinceTag > MOST_MEGABYTES_BETWEEN_TAGS * 2 ** 20)
+      throw this.fault(
+        `no element begins within ${MOST_MEGABYTES_BETWEEN_TAGS} MB; a quote or comment may be left open`,
+      );
   }
 
   end(): Draft {

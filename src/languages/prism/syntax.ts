@@ -5,7 +5,7 @@ import type { Expression, ValueType } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
 import { grouped } from "../../base/wording.js";
 import { checkSize } from "../../engines/chains/size.js";
-import { parseWith } from "../parse.js";
+import { checkLength, parseWith } from "../parse.js";
 
 interface Named {
   name: string;
@@ -72,8 +72,7 @@ const TOKENS =
 
 // What is plainly too large is refused before the parser has spent time and memory on it.
 function checkText(text: string): void {
-  if (text.length > MOST_MEGABYTES * 2 ** 20)
-    throw new InputError(`a PRISM file may have at most ${MOST_MEGABYTES} MB`);
+  checkLength(text, MOST_MEGABYTES, "a PRISM file");
   const counts = { commands: 0, variables: 0, branches: 0 };
   let words = 0;
   for (const [, command, variable, branch, word] of text.matchAll(TOKENS)) {

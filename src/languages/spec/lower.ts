@@ -88,8 +88,8 @@ function transitionOf({ guards, updates, at }: Rule, name: string, placeOf: Plac
   const ranges = rangesOf(guards, placeOf);
   const consumed = new Map(Array.from(ranges, ([place, { least }]) => [place, least]));
   const sums = new Map<number, { sources: number[]; constant: number; variable: Name }>();
-  for (const { variable, constant, ...update } of updates) {
-    const sources = update.sources.map(placeOf);
+  for (const { variable, constant, sources: names } of updates) {
+    const sources = names.map(placeOf);
     if (new Set(sources).size < sources.length)
       throw updateFault(variable, "adds a variable twice, which is not supported");
     sums.set(placeOf(variable), { sources, constant, variable });

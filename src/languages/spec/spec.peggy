@@ -23,14 +23,14 @@ Guard = "true" !Letter _ { return []; } / Constraint
 // A missing comma ends a conjunction.
 Conjunction = Constraint|1.., Comma|
 
-Constraint = variable:Name range:Range { return { variable, ...range }; }
+Constraint = variable:Name range:Range { return { variable, least: range.least, most: range.most }; }
 
 Range
   = ">=" _ least:Number { return { least, most: Infinity }; }
   / "=" _ count:Number { return { least: count, most: count }; }
   / "in" _ "[" _ least:Number Comma most:Number "]" _ { return { least, most }; }
 
-Update = variable:Name "'" _ "=" _ sum:Sum { return { variable, ...sum }; }
+Update = variable:Name "'" _ "=" _ sum:Sum { return { variable, sources: sum.sources, constant: sum.constant }; }
 
 Sum
   = sources:Name|1.., "+" _| constant:Offset? { return { sources, constant: constant ?? 0 }; }

@@ -23,8 +23,8 @@ export interface Outline {
   tags: Tag[];
 }
 
-/** Throws InputError, with the place, unless the text is well-formed XML. */
-export function outlineOf(text: string): Outline {
+/** Throws InputError, with the place, unless the text is well-formed XML. `admit` may refuse a tag by throwing. */
+export function outlineOf(text: string, admit?: (tag: Tag, lines: Lines) => void): Outline {
   const lines = new Lines(text);
   const tags: Tag[] = [];
   const open: Tag[] = [];
@@ -41,6 +41,7 @@ export function outlineOf(text: string): Outline {
         contentStart: end,
         end,
       };
+      admit?.(tag, lines);
       tag.parent?.children.push(tag);
       tags.push(tag);
       open.push(tag);

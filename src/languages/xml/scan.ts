@@ -7,6 +7,7 @@ import type { Lines } from "./lines.js";
 const DEEPEST_NESTING = 200;
 /** Opening and closing ones. A tree of this many takes about a gigabyte. */
 const MOST_TAGS = 10_000_000;
+const MOST_ATTRIBUTES = 1000;
 
 export interface Visitor {
   /** `start` is the offset of the tag's `<`, and `end` the one past its `>`. */
@@ -31,12 +32,14 @@ export function scanXml(lines: Lines, visitor: Visitor): void {
     throw new InputError(message, lines.locate(offset()));
   };
   let depth = 0;
+  let attributesOfTag = 0;
   let lastClosed = "";
   parser.on("doctype", (doctype) => {
     if (doctype.includes("<!ENTITY")) refuse("entity declarations are refused, because they can expand without bound");
   });
   parser.on("opentag", ({ name, attributes }) => {
     if (++depth > DEEPEST_NESTING) refuse(`the XML is nested more than ${DEEPEST_NESTING} levels deep`);
+    attributesOfTag = 0;
     const end = offset();
     visitor.open(name, attributes, text.lastIndexOf("<", end - 1), end);
   });
@@ -45,7 +48,10 @@ export function scanXml(lines: Lines, visitor: Visitor): void {
     lastClosed = name;
     visitor.close(offset());
   });
-  if (visitor.attribute) parser.on("attribute", visitor.attribute);
+  parser.on("attribute", (attribute) => {
+    if (++attributesOfTag > MOST_ATTRIBUTES) refuse(`a tag may have at most ${grouped(MOST_ATTRIBUTES)} attributes`);
+    visitor.attribute?.(attribute);
+  });
   if (visitor.text) for (const event of ["text", "cdata"] as const) parser.on(event, visitor.text);
   parser.on("error", ({ message }) => refuse(explained(message.replace(/\.$/, ""), lastClosed)));
   parser.write(text.slice(skipped)).close();
