@@ -34,7 +34,7 @@ const SMALL_FILE_BYTES = 2 ** 18;
  * Each worker optimises the code for itself, which keeps a second core busy for its first seconds. So a run takes half
  * the cores until a trial shows that it will be long.
  */
-const TRIAL_SECONDS = 3;
+const TRIAL_SECONDS = 5;
 const LONG_RUN_SECONDS = 8;
 /** How far the others may run ahead of a slow file. */
 const MOST_REPORTS_HELD = 1024;
