@@ -1,11 +1,15 @@
 import { expect } from "vitest";
 import { finish } from "../../src/engines/nets/inquiry.js";
 import { guardOrJoins } from "../../src/engines/nets/or-joins.js";
+import { Workspace } from "../../src/runtime/workspace.js";
 import { leadingTo, replay, valueIn } from "../support/net-oracle.js";
 import { testContext } from "../support/product.js";
 
-/** Runs one method to its end. For each goal it gives the answer, if any, with its run worked out. */
-export async function inquire(method, net, goals, { lacksGuards, ...options } = {}) {
+/**
+ * Runs one method to its end. For each goal it gives the answer, if any, with its run worked out. With `losesMemory`,
+ * other work takes over the method's memory before that, as it does after a limit.
+ */
+export async function inquire(method, net, goals, { lacksGuards, losesMemory, ...options } = {}) {
   const context = testContext(options);
   const answers = new Map();
   const resources = [];
@@ -21,6 +25,12 @@ export async function inquire(method, net, goals, { lacksGuards, ...options } = 
       method.search(inquiry, context, (resource) => resources.push(resource)),
       context,
     );
+    if (losesMemory) {
+      for (const resource of resources.splice(0)) resource.close();
+      const other = new Workspace(context.budget);
+      resources.push(other);
+      new Uint8Array(other.memory.buffer).fill(0);
+    }
     const results = [];
     for (const goal of goals)
       results.push(answers.get(goal) && { ...answers.get(goal), run: await answers.get(goal).run?.() });

@@ -52,6 +52,16 @@ function philosophers(count) {
 }
 
 describe("saturation", () => {
+  it("gives its runs also after it has lost its memory", async () => {
+    const net = philosophers(3);
+    const graph = reachabilityGraph(net);
+    const goals = [DEADLOCK, enabled(4)].flatMap(bothKinds);
+    (await inquire(symbolic, net, goals, { losesMemory: true })).forEach((answer, index) => {
+      expect(answer.holds).toBe(goalHolds(net, graph, goals[index]));
+      expectEvidence(net, graph, goals[index], answer);
+    });
+  });
+
   it("agrees with the oracle on random nets with every feature that it accepts", async () => {
     const nets = fc.oneof(
       randomNets(["weights", ...symbolic.features]),

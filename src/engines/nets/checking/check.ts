@@ -83,14 +83,14 @@ class Case {
     if (!question) return;
     if (question.boundOf) return void this.bounds.set(question, await this.findBound(property, question.boundOf));
     await this.reduced.work(question);
-    if ((await this.reduced.resultOf(question))?.verdict === "holds") this.checker?.drop(question);
+    if (this.reduced.hasProved(question)) this.checker?.drop(question);
     else await this.openChecker().work(question);
   }
 
   async resultsFor(property: string): Promise<Result[]> {
     const question = this.questions.find((each) => each.property === property);
     if (!question) return [];
-    const reduced = await this.reduced.resultOf(question);
+    const reduced = this.reduced.resultOf(question);
     const own =
       this.bounds.get(question) ?? (reduced?.verdict === "holds" ? reduced : await this.checker!.resultOf(question));
     const fallsBack = own.verdict === "unknown" && reduced;
@@ -114,7 +114,7 @@ class Case {
   }
 
   private openChecker(): Checker {
-    const open = this.questions.filter((question) => !question.boundOf && !this.reduced.hasDecided(question));
-    return (this.checker ??= new Checker(this.model, open, this.options, this.context));
+    const isOpen = (question: Question): boolean => !question.boundOf && !this.reduced.hasProved(question);
+    return (this.checker ??= new Checker(this.model, this.questions.filter(isOpen), this.options, this.context));
   }
 }

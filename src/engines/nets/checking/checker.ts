@@ -77,31 +77,32 @@ export class Checker {
     this.pending.delete(question);
   }
 
-  /** What is known of a question by now. Without `explains` it has no findings. */
-  async resultOf(question: Question, explains = true): Promise<Result> {
-    const { property, formula } = question;
-    const { scope } = this.model;
-    const claims = this.claims.get(question);
-    const standings = claims?.map((claim) => this.standingOf(claim)) ?? [];
+  /** The verdict on a question, without findings, if it is known by now. */
+  verdictOn(question: Question): Result | undefined {
+    const standings = this.claims.get(question)?.map((claim) => this.standingOf(claim));
+    if (!standings) return undefined;
     const violated = standings.filter(({ verdict }) => verdict === "violated");
-    if (!claims || (violated.length === 0 && standings.some(({ verdict }) => verdict === "unknown"))) {
-      return { ...resultOfFailure(property, this.failures.get(question)), scope };
-    }
-    const method = [...new Set((violated.length > 0 ? violated : standings).flatMap(({ methods }) => methods))].join(
-      "; ",
-    );
-    const result: Result = {
-      property,
-      scope,
+    if (violated.length === 0 && standings.some(({ verdict }) => verdict === "unknown")) return undefined;
+    const methods = (violated.length > 0 ? violated : standings).flatMap((standing) => standing.methods);
+    return {
+      property: question.property,
+      scope: this.model.scope,
       verdict: violated.length > 0 ? "violated" : "holds",
-      ...(method && { method }),
+      ...(methods.length > 0 && { method: [...new Set(methods)].join("; ") }),
     };
-    if (!explains) return result;
+  }
+
+  /** The verdict with its findings, or else what stopped the `work` on this question. */
+  async resultOf(question: Question): Promise<Result> {
+    const { property, formula } = question;
+    const result = this.verdictOn(question);
+    if (!result) return { ...resultOfFailure(property, this.failures.get(question)), scope: this.model.scope };
     if (formula) return { ...result, witness: await (await this.openFindings()).witnessFor(formula.goal) };
     const findings = new Map<string, Finding>();
-    for (const standing of violated) {
-      const found = await (await this.openFindings()).of(claims[standings.indexOf(standing)], standing.unmet);
-      for (const finding of found) findings.set(finding.message, finding);
+    for (const claim of this.claims.get(question)!) {
+      const { verdict, unmet } = this.standingOf(claim);
+      if (verdict !== "violated") continue;
+      for (const finding of await (await this.openFindings()).of(claim, unmet)) findings.set(finding.message, finding);
     }
     return findings.size > 0 ? { ...result, findings: [...findings.values()] } : result;
   }

@@ -21,7 +21,6 @@ const INHERITED = new Set([...KEPT_EXACTLY, "weakly-sound", "proper-completion",
 export class ReducedCheck {
   readonly figures: Table[] = [];
   private readonly questions: Question[];
-  private readonly decided = new Map<Question, Result>();
   private readonly reducing: Effort[] = [];
   private opening?: Passes;
   private checker?: Checker;
@@ -45,8 +44,8 @@ export class ReducedCheck {
     return [...this.reducing, ...(searches ?? [])].map((effort) => ({ ...effort, scope: this.model.scope }));
   }
 
-  hasDecided(question: Question): boolean {
-    return this.decided.get(question)?.verdict === "holds";
+  hasProved(question: Question): boolean {
+    return this.resultOf(question)?.verdict === "holds";
   }
 
   /** A reduction that the time limit cuts short goes on with the next question. */
@@ -62,10 +61,15 @@ export class ReducedCheck {
   }
 
   /** The Result for the original model, if the reduced one has proved it. */
-  async resultOf(question: Question): Promise<Result | undefined> {
-    const result = this.decided.get(question) ?? (await this.carriedOver(question));
-    if (result) this.decided.set(question, result);
-    return result;
+  resultOf(question: Question): Result | undefined {
+    if (!this.questions.includes(question)) return undefined;
+    const { property } = question;
+    if (this.isTrivial) return { property, scope: this.model.scope, verdict: "holds", method: "reduction" };
+    const { verdict, method } = this.checker?.verdictOn(question) ?? {};
+    const carriesOver = verdict === "holds" || (verdict === "violated" && KEPT_EXACTLY.has(property));
+    return carriesOver
+      ? { property, scope: this.model.scope, verdict, method: `reduction${method ? `; ${method}` : ""}` }
+      : undefined;
   }
 
   /** For want of a search of the original: the dead tasks that stand for those of the reduced model. */
@@ -75,17 +79,6 @@ export class ReducedCheck {
 
   async close(): Promise<void> {
     await this.checker?.close();
-  }
-
-  private async carriedOver(question: Question): Promise<Result | undefined> {
-    if (!this.questions.includes(question)) return undefined;
-    const { property } = question;
-    if (this.isTrivial) return { property, scope: this.model.scope, verdict: "holds", method: "reduction" };
-    const { verdict, method } = (await this.checker?.resultOf(question, false)) ?? {};
-    const carriesOver = verdict === "holds" || (verdict === "violated" && KEPT_EXACTLY.has(property));
-    return carriesOver
-      ? { property, scope: this.model.scope, verdict, method: `reduction${method ? `; ${method}` : ""}` }
-      : undefined;
   }
 
   private *open(passes: Passes<Reduction>): Passes {

@@ -19,16 +19,16 @@ export function runTo(explorer: Explorer, state: number, longest = Infinity): Ru
 export function fatalStep(explorer: Explorer, state: number, bit: number): number | undefined {
   const { kernel, workspace, states, scratch } = explorer;
   const capacity = Math.min(states + 1, MOST_STATES_FOR_HOPE);
-  if (workspace.bytesLeft < states + 4 * capacity + 64) return undefined;
-  const marks = workspace.allocate(states);
-  const queue = workspace.allocate(4 * capacity);
+  if (workspace.bytesLeft < 4 * capacity + states) return undefined;
+  const queue = workspace.allocate(4 * capacity + states);
+  const marks = queue + 4 * capacity;
   const steps = [...stepsBackFrom(explorer, state)];
   let hope = "lost";
   const fromEnd = steps.findIndex(({ parent }) => {
     hope = HOPES[kernel.hopeFrom(parent, bit, marks, queue, capacity, scratch)];
     return hope !== "lost";
   });
-  workspace.freeFrom(marks);
+  workspace.freeFrom(queue);
   return hope === "alive" ? steps.length - 1 - fromEnd : undefined;
 }
 

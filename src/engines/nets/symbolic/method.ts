@@ -58,21 +58,35 @@ async function* unlessUnbounded(inquiry: Inquiry, exploring: Slices<StateSpace>)
   }
 }
 
-async function* reach(space: StateSpace, { target }: Goal, context: Context): Slices<Answer> {
-  if (!(yield* space.reaches(target))) return { holds: false, method };
-  const run = async (): Promise<Run> =>
-    finish(runInto(space, await finish(space.select(target, space.reachable), context)), context);
-  return { holds: true, method, run };
+async function* reach(space: StateSpace, goal: Goal, context: Context): Slices<Answer> {
+  if (!(yield* space.reaches(goal.target))) return { holds: false, method };
+  return { holds: true, method, run: () => finish(runFor(goal, space, context), context) };
 }
 
-async function* recur(space: StateSpace, { target }: Goal, isReversible: boolean, context: Context): Slices<Answer> {
-  if (isReversible && (yield* space.reaches(target))) return { holds: true, method };
-  const lost = yield* space.cutOffFrom(yield* space.select(target, space.reachable));
+async function* recur(space: StateSpace, goal: Goal, isReversible: boolean, context: Context): Slices<Answer> {
+  if (isReversible && (yield* space.reaches(goal.target))) return { holds: true, method };
+  const lost = yield* decisiveFor(goal, space);
   if (lost === EMPTY) return { holds: true, method };
-  return { holds: false, method, run: () => finish(runToWorstOf(space, lost), context) };
+  return { holds: false, method, run: () => finish(runFor(goal, space, context, lost), context) };
 }
 
-// A marking in which nothing can happen shows a fault best.
-async function* runToWorstOf(space: StateSpace, lost: Node): Slices<Run> {
-  return yield* runInto(space, (yield* space.select(DEADLOCK, lost)) || lost);
+// The markings that prove a `reach` goal, or refute a `recur` goal.
+async function* decisiveFor({ kind, target }: Goal, space: StateSpace): Slices<Node> {
+  const targets = yield* space.select(target, space.reachable);
+  return kind === "reach" ? targets : yield* space.cutOffFrom(targets);
+}
+
+// A space is closed when a later goal runs into a limit. Its memory is then another method's, so it is explored anew.
+async function* runFor(goal: Goal, space: StateSpace, context: Context, decisive?: Node): Slices<Run> {
+  if (space.closed) {
+    const fresh = yield* exploredSpace(space.net, context);
+    try {
+      return yield* runFor(goal, fresh, context);
+    } finally {
+      fresh.close();
+    }
+  }
+  const set = decisive ?? (yield* decisiveFor(goal, space));
+  // A marking in which nothing can happen shows a fault best.
+  return yield* runInto(space, (goal.kind === "recur" && (yield* space.select(DEADLOCK, set))) || set);
 }

@@ -30,6 +30,7 @@ export class StateSpace {
   reachable = EMPTY;
   /** By level, the nodes of `reachable`. */
   nodesOn: Node[][] = [];
+  closed = false;
   private readonly relations: Relations;
 
   private constructor(
@@ -106,6 +107,7 @@ export class StateSpace {
   }
 
   close(): void {
+    this.closed = true;
     this.diagrams.close();
   }
 
