@@ -123,6 +123,22 @@ test.each([
   expect((await refusal(simple("ctmc", 1, `${body} ?`))).message).toMatch(message);
 });
 
+test.each([
+  ["a number with an exponent is one word", `[] ${"1.5e-9+".repeat(300_000)}`],
+  ["a comment runs to the end of its line", `// \u2028${"->".repeat(20_001)}\n`],
+  ["a quoted name may hold a quote", `"\\"${"->".repeat(20_001)}"`],
+])("in counting towards the limits, %s", async (_, body) => {
+  expect((await refusal(simple("ctmc", 1, `? ${body}`))).message).toMatch(/^expected/);
+});
+
+test("an initial distribution may mix constant terms, terms for one state, and terms that vary", async () => {
+  const formula =
+    "formula initial_probability = 0.05 + (s=1 & b ? 0.2 : 0) + s/10 + (b ? -0.05 : 0) + (s=0 ? 0.025 : 0);";
+  const text = simple("dtmc", 9, "b : bool;", `init s=0 | s<3 | s=1 & b endinit ${formula}`);
+  const found = await results(text, ["P=? [ F s=0 ]", "P=? [ F s=1 ]", "P=? [ F b ]"]);
+  expect(found.map(({ value }) => value)).toEqual([0.1, 0.45, 0.525].map((truth) => expect.closeTo(truth, 12)));
+});
+
 test("the states of an init block are counted before they are made", async () => {
   const flags = Array.from({ length: 2000 }, (_, index) => `v${index} : bool;`).join("");
   const { reason } = await result(simple("dtmc", 1, flags, "init s=0 endinit"), "P>0 [ F s=1 ]");

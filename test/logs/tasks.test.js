@@ -128,6 +128,26 @@ describe("the chain of a log", () => {
     expect([chain, own]).toEqual([expect.closeTo(1 - Math.exp(-1), 5), 1 / 2]);
   });
 
+  const pairs = (activities, followers) => {
+    const rows = Array.from({ length: activities * followers }, (_, id) => {
+      const first = id % activities;
+      return `${id},a${first}\n${id},a${(first + 1 + Math.floor(id / activities)) % activities}\n`;
+    });
+    return { name: "log.csv", content: `case,activity\n${rows.join("")}` };
+  };
+  const converted = (log) => written((output) => convert(log, { to: "prism", output }));
+
+  test("is not written if the ends of its cases make it too large to be read", async () => {
+    const { report } = await converted(pairs(1000, 100));
+    expect(report.error.message).toMatch(/at most 100,000 branches.*--activity/);
+  });
+
+  test("is read back with thousands of start activities", async () => {
+    const { text } = await converted(pairs(4000, 1));
+    const { results } = await check({ name: "chain.pm", content: text }, { property: ['P=? [ X "a7" ]'] });
+    expect(results[0].value).toBeCloseTo(1 / 8000, 12);
+  });
+
   test("does not guess what a cost or a time means", async () => {
     expect((await check(timed(["1.500", "2"]))).warnings[0].message).toContain("decimals or thousands");
     expect((await bothAnswers(PAPER_LOG, 'P=? [ F "c" ]', { ctmc: true })).message).toContain("timestamps");

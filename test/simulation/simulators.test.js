@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { moduleSimulator, programSimulator } from "../../build/node.js";
 import counter from "../../examples/simulators/counter.mjs";
 import { example, scratchFolder } from "../support/product.js";
@@ -13,10 +13,11 @@ function moduleWith(step) {
   const path = join(scratchFolder(), "model.mjs");
   writeFileSync(
     path,
-    `let n, seed; export const reset = (s) => { n = 0; seed = s; }; export const observe = () => n;
+    `import { writeFileSync } from "node:fs";
+    let n, seed; export const reset = (s) => { n = 0; seed = s; }; export const observe = () => n;
     export function step() { n++; ${step} }`,
   );
-  return moduleSimulator(path, { stepTimeout: step.includes("for (;;)") ? 4 : 30 });
+  return moduleSimulator(path, { stepTimeout: 600 });
 }
 
 describe("a user's simulator", () => {
@@ -50,17 +51,31 @@ describe("a user's simulator", () => {
   test.each([
     ["throws", 'throw new Error("boom")', /boom/],
     ["exits", "process.exit(4)", /exited with status 4/],
-    ["hangs", "for (;;);", /no answer for 4 s/],
-  ])("that %s gives the seed that repeats it", async (name, fault, message) => {
+  ])("that %s gives the seed that repeats it", async (_, fault, message) => {
     const model = moduleWith(`if (n === 7 && seed % 5 === 0) { ${fault} }`);
     const { error } = await run(model, { property: ['E[ at(20, "n") ]'] });
     expect(error.message).toMatch(message);
     const seed = Number(/--replay (\d+)/.exec(error.message)[1]);
     expect(seed % 5).toBe(0);
-    if (name === "hangs") return;
     const replayed = await run(model, { replay: seed });
     expect(replayed.results[0].error.message).toMatch(message);
     expect(replayed.figures[0].rows).toHaveLength(7);
+  });
+
+  test("that hangs gives the seed that repeats it", async () => {
+    const mark = join(scratchFolder(), "hanging");
+    const hang = `writeFileSync(${JSON.stringify(mark)}, ""); for (;;);`;
+    // No time passes for the timeout until the simulator hangs, however slow the machine is.
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"] });
+    const watch = setInterval(() => existsSync(mark) && vi.runOnlyPendingTimers(), 20);
+    onTestFinished(() => {
+      clearInterval(watch);
+      vi.useRealTimers();
+    });
+    const model = moduleWith(`if (n === 7 && seed % 5 === 0) { ${hang} }`);
+    const { error } = await run(model, { property: ['E[ at(20, "n") ]'] });
+    expect(error.message).toMatch(/no answer for 600 s/);
+    expect(Number(/--replay (\d+)/.exec(error.message)[1]) % 5).toBe(0);
   });
 
   test("that throws is told its line", async () => {

@@ -1,6 +1,7 @@
+import { extent } from "d3-array";
 import type { Budget } from "../../base/budget.js";
 import { InputError, LimitReached } from "../../base/errors.js";
-import type { Expression } from "../../base/expression.js";
+import { type Expression, flatten } from "../../base/expression.js";
 import { grouped } from "../../base/wording.js";
 import type { Chain, InitialState } from "./chain.js";
 import { type Range, rangeOf } from "./ranges.js";
@@ -30,19 +31,40 @@ export function initialStates({ initial, variables }: Chain, budget: Budget): In
   return found;
 }
 
-// Boxes of states are halved until the condition is decided in each.
+/** Gives each state the sum of `terms` as its probability. Each half of the states drops the terms that are 0 in it. */
+export function weighted(states: InitialState[], terms: Expression[], budget: Budget): InitialState[] {
+  budget.check();
+  const box = states[0].values.map((_, index): Range => {
+    const [low, high] = extent(states, ({ values }) => values[index]) as [number, number];
+    return { low, high };
+  });
+  const ranges = terms.map((term) => rangeOf(term, box));
+  if (states.length === 1 || ranges.every(({ low, high }) => low === high)) {
+    const probability = ranges.reduce((total, { low }) => total + low, 0);
+    return states.map(({ values }) => ({ probability, values }));
+  }
+  const kept = terms.filter((_, index) => ranges[index].low !== 0 || ranges[index].high !== 0);
+  const half = states.length >> 1;
+  return weighted(states.slice(0, half), kept, budget).concat(weighted(states.slice(half), kept, budget));
+}
+
+// Boxes of states are halved until the condition is decided in each. A box keeps only the alternatives that may hold in
+// it, since the block may list thousands of states.
 function* boxesWhere(condition: Expression, whole: Range[], budget: Budget): Iterable<Range[]> {
-  const boxes = [whole];
-  for (let box = boxes.pop(); box; box = boxes.pop()) {
+  const open: [Range[], Expression[]][] = [[whole, flatten(condition, "||")]];
+  while (open.length > 0) {
     budget.check();
-    const truth = rangeOf(condition, box);
-    if (truth.low === 1) yield box;
-    if (truth.low === 1 || truth.high === 0) continue;
+    const [box, alternatives] = open.pop()!;
+    const truths = alternatives.map((each) => rangeOf(each, box));
+    const possible = alternatives.filter((_, index) => truths[index].high === 1);
+    const holds = truths.some(({ low }) => low === 1);
+    if (holds) yield box;
+    if (holds || possible.length === 0) continue;
     const index = box.findIndex(({ low, high }) => low < high);
     if (index < 0) throw new InputError("the init block cannot be evaluated in every state", condition.at);
     const { low, high } = box[index];
     const middle = Math.floor((low + high) / 2);
-    boxes.push(narrowed(box, index, middle + 1, high), narrowed(box, index, low, middle));
+    open.push([narrowed(box, index, middle + 1, high), possible], [narrowed(box, index, low, middle), possible]);
   }
 }
 

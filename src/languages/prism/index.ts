@@ -1,9 +1,9 @@
 import { InputError } from "../../base/errors.js";
+import { flatten } from "../../base/expression.js";
 import type { Outcome } from "../../base/report.js";
 import { quoted } from "../../base/wording.js";
 import type { Chain } from "../../engines/chains/chain.js";
-import { initialStates } from "../../engines/chains/initial.js";
-import { rangeOf } from "../../engines/chains/ranges.js";
+import { initialStates, weighted } from "../../engines/chains/initial.js";
 import type { Context } from "../../runtime/platform.js";
 import type { NotationModule } from "../notation.js";
 import type { Options } from "../options.js";
@@ -40,13 +40,7 @@ function onlyPoint(options: Options): Constants {
 function withDistribution(chain: Chain, { budget }: Context): Chain {
   const formula = chain.definitions.find(({ name }) => name === INITIAL_PROBABILITY);
   if (!formula || Array.isArray(chain.initial)) return chain;
-  const initial = initialStates(chain, budget).map(({ values }) => ({
-    probability: rangeOf(
-      formula.value,
-      values.map((value) => ({ low: value, high: value })),
-    ).low,
-    values,
-  }));
+  const initial = weighted(initialStates(chain, budget), flatten(formula.value, "+"), budget);
   const sum = initial.reduce((total, { probability }) => total + (probability >= 0 ? probability : NaN), 0);
   if (Math.abs(sum - 1) <= 1e-9) return { ...chain, initial };
   throw new InputError(`${quoted(INITIAL_PROBABILITY)} must add up to 1 over the initial states`, formula.value.at);

@@ -66,16 +66,19 @@ export interface PropertySyntax {
 const MOST_MEGABYTES = 16;
 /** The parser takes about a second and 200 MB for so many. */
 const MOST_WORDS = 1_000_000;
-/** A comment or a quoted name; or else the mark of a command, a variable or a branch; or a name, a number or a sign. */
-const TOKENS =
-  /\/\/.*|\/\*[^]*?(?:\*\/|$)|"[^"\n]*"|(->)|(:\s*(?=\[|bool\b|int\b))|(:\s*\(\s*(?=\w+\s*'))|(\w+(?:\.\d+)?|[-!])/g;
+const SKIPPED = /\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$)|"(?:\\["\\]|[^"\r\n])*"?/;
+const COMMAND = /->/;
+const VARIABLE = /:\s*(?=\[|bool\b|int\b)/;
+const BRANCH = /:\s*\(\s*(?=\w+\s*')/;
+const WORD = /\d+(?:\.\d+)?(?:[eE][+-]?\d+)?|\w+|[-!]/;
+const TOKENS = new RegExp([SKIPPED, COMMAND, VARIABLE, BRANCH, WORD].map(({ source }) => `(${source})`).join("|"), "g");
 
 // What is plainly too large is refused before the parser has spent time and memory on it.
 function checkText(text: string): void {
   checkLength(text, MOST_MEGABYTES, "a PRISM file");
   const counts = { commands: 0, variables: 0, branches: 0 };
   let words = 0;
-  for (const [, command, variable, branch, word] of text.matchAll(TOKENS)) {
+  for (const [, , command, variable, branch, word] of text.matchAll(TOKENS)) {
     if (command) counts.commands++;
     else if (variable) counts.variables++;
     else if (branch) counts.branches++;

@@ -38,17 +38,18 @@ interface Exit extends Pick<Branch, "earnings"> {
 /** By step, and then by the step that follows it or STOPS. */
 type Totals = Map<number, number>[];
 const STOPS = -1;
+const TOO_LARGE =
+  ", and the log's activities or directly-follows edges need more; check that --activity names the right column";
 
 const isIn = (state: number): Expression => binary("==", variable(0), int(state));
 
 export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endless }: LogChainOptions): LogChain {
   const silent = log.activities.length;
   const end = endState(log);
-  const advice =
-    ", and the log has more activities or directly-follows edges than that; check that --activity names the right column";
-  checkSize({ commands: silent + 1 }, advice);
+  // These counts refuse a huge log early. The finished chain also has the ends of cases.
+  checkSize({ commands: silent }, TOO_LARGE);
   const graph = new FollowsGraph(silent + 1, runs);
-  checkSize({ branches: sum(graph.successors, ({ size }) => size) }, advice);
+  checkSize({ branches: sum(graph.successors, ({ size }) => size) }, TOO_LARGE);
   const steps = graph.alphabet;
   if (steps.length === 0) throw new InputError("there are no events to build a chain from");
   if (ctmc && !measures.times) throw new InputError(measures.faults.time ?? "--ctmc needs a log with timestamps");
@@ -72,6 +73,8 @@ export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endle
     command(numberOf(step), exits(step), stays?.[step] ?? departures[step], !ctmc),
   );
   if (!endless) commands.push(...command(end, [{ next: end, count: 1 }], 1, true));
+  const transitions = sum(commands, ({ branches }) => branches.length);
+  checkSize({ commands: commands.length, branches: transitions }, TOO_LARGE);
 
   const rewards = (name: string, value: (step: number) => number, isForStaying = !ctmc): RewardStructure => {
     const items = steps
@@ -98,7 +101,6 @@ export function chainOf(log: Log, runs: Run[], measures: Measures, { ctmc, endle
       ...(cost ? [rewards("cost", (step) => cost[step] / graph.occurrences[step])] : []),
     ],
   };
-  const transitions = sum(commands, ({ branches }) => branches.length);
   return { chain, states: steps.length + Number(!endless), transitions };
 }
 
