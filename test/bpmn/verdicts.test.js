@@ -225,3 +225,40 @@ test("a formula sees the instances of a sub-process side by side, and is left op
   expect((await verdictOf(lines, "sup: a")).verdict).toBe("unknown");
   expect((await verdictOf(lines, "sup: a", { instances: 3 })).value).toBe(3);
 });
+
+describe("instances of a pool that overlap", () => {
+  test("leave a verdict open if one could terminate the other", async () => {
+    const lines = [
+      "start s > task ask loop=2 > receive r loop=2 > end e",
+      "Q: start x on=message > task a > throw y on=message > end u on=terminate",
+      "ask ~ x",
+      "y ~ r",
+    ];
+    expect(await verdictOf(lines, "sound")).toMatchObject({
+      verdict: "unknown",
+      reason: expect.stringContaining("mix"),
+    });
+    expect((await verdictOf(lines, "no-dead-tasks")).verdict).toBe("holds");
+  });
+
+  test("leave it open if a join could take a token from each", async () => {
+    const lines = [
+      "start s > task ask loop=2 > throw m on=message > end n on=message",
+      "Q: start x on=message > race r > catch a on=message > and j > end u",
+      "Q: r > catch b on=message > j",
+      ...["ask ~ x", "m ~ a", "n ~ b"],
+    ];
+    expect((await verdictOf(lines, "sound")).verdict).toBe("unknown");
+  });
+
+  test("are followed through a parallel block, and a fault that needs no overlap is still found", async () => {
+    const block = (split) => [
+      "start s > task ask loop=2 > end e",
+      `Q: start x on=message > ${split} f > task a > and j > end u`,
+      "Q: f > task b > j",
+      "ask ~ x",
+    ];
+    expect((await verdictOf(block("and"), "sound")).verdict).toBe("holds");
+    expect((await verdictOf(block("xor"), "sound")).verdict).toBe("violated");
+  });
+});

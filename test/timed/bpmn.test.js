@@ -85,12 +85,20 @@ describe("times", () => {
     ]);
   });
 
+  it("are refused where they would be ignored, and unknown in an ad-hoc sub-process", async () => {
+    const { content } = bpmn("start s > sub p > end e", "p: task a", "p: task b");
+    const stated = content.replace("<subProcess ", '<subProcess xmlns:x="urn:soundly" x:duration="5min" ');
+    expect((await check(stated)).error).toMatchObject({ element: "p" });
+    const adHoc = content.replaceAll("subProcess", "adHocSubProcess");
+    expect(await ask(adHoc, TIMES, lasting("*=2min"))).toEqual(["unknown", "unknown"]);
+  });
+
   it("come from BPSim, where it gives bounds", async () => {
     const element = (id, value) =>
       `<s:ElementParameters elementRef="${id}"><s:TimeParameters><s:ProcessingTime>${value}</s:ProcessingTime></s:TimeParameters></s:ElementParameters>`;
     const values = {
       bake: '<s:UniformDistribution min="1" max="2" timeUnit="hour"/>',
-      pay: '<s:DurationParameter value="PT3M"/>',
+      pay: '<s:DurationParameter value="PT3M" validFor="day"/><s:NumericParameter value="7" validFor="night"/>',
       eat: '<s:NormalDistribution mean="9" standardDeviation="1"/>',
     };
     const data = `<relationship type="BPSimData"><extensionElements><s:BPSimData xmlns:s="http://www.bpsim.org/schemas/1.0"><s:Scenario>${Object.entries(
@@ -103,7 +111,7 @@ describe("times", () => {
     );
     expect(["Bake", "Pay", "Eat"].map((name) => rowOf(report, name))).toEqual([
       ["60 to 120", "BPSim"],
-      ["3", "BPSim"],
+      ["3 to 7", "BPSim"],
       ["any", "unknown"],
     ]);
   });
@@ -377,6 +385,27 @@ describe("runs that are not counted", () => {
       ["start s > xor m > task a > xor x > end e on=compensate", "x > m", ...undone],
     ],
     [
+      "the compensation of two tokens",
+      "unknown",
+      ["start s > and f > task a > end g", "f > task w > a", "f > task v loop=3 > end e on=compensate", ...undone],
+    ],
+    [
+      "two tokens that nothing compensates",
+      6,
+      ["start s > and f > task a > end e", "f > task w loop=2 > a", ...undone],
+    ],
+    [
+      "a compensation in a sub-process that ran before",
+      "unknown",
+      [
+        "start s > sub p loop=2 > end e",
+        "p: start i > xor x > task a > end o",
+        "p: x > task w > end c on=compensate",
+        ...undone.map((line) => `p: ${line}`),
+      ],
+    ],
+    ["a process that calls itself", "unknown", ["start s > task a > call c calls=P > end e"]],
+    [
       "a compensation in each turn of a cycle",
       4,
       ["start s > xor m > task a > throw c on=compensate > xor x > end e", "x > m", ...undone],
@@ -385,6 +414,71 @@ describe("runs that are not counted", () => {
     expect(await ask(bpmn(...lines), "best-time", lasting("*=2min"))).toBe(expected),
   );
 });
+
+describe("instances of a pool", () => {
+  const twice = ["start s > throw m on=message > task w > end n on=message", "m ~ x", "n ~ x"];
+  it.each([
+    ["a terminate event", ["Q: start x on=message > task a > end e on=terminate"]],
+    ["a parallel join", ["Q: start x on=message > and f > task a > and j > end e", "Q: f > task b > j"]],
+    ["an inclusive join", ["Q: start x on=message > or f > task a > or j > end e", "Q: f > task b > j"]],
+  ])("with %s get a time only if they cannot overlap", async (_, lines) => {
+    const after = async (w) =>
+      (await check(bpmn(...twice, ...lines), { ...lasting("*=5min", `w=${w}`), property: ["worst-time"] })).results[0];
+    expect((await after("3min")).reason).toContain("could mix them up");
+    expect((await after("6min")).value).toBe(11);
+  });
+
+  it("overlap freely if nothing can mix them up", async () => {
+    const diagram = bpmn(...twice, "Q: start x on=message > task a > end e");
+    expect(await ask(diagram, TIMES, lasting("a=5min", "w=3min"))).toEqual([8, 8]);
+  });
+});
+
+describe("a timer", () => {
+  const defined = (definition, label = "t") =>
+    bpmn("start s > task a > end e", `boundary t on=timer at=a keeps label=${label} > task b > end f`).content.replace(
+      "<timerEventDefinition/>",
+      `<timerEventDefinition>${definition}</timerEventDefinition>`,
+    );
+  const cycle = (text) => `<timeCycle>${text}</timeCycle>`;
+
+  it.each([
+    [cycle("R2/2030-01-01T00:00:00Z/PT1H"), "t", 21],
+    [cycle("R-1/PT1H"), "t", 31],
+    [cycle("${period}"), "t", 31],
+    [cycle("0 0/10 * * * ?"), "t", 31],
+    ["", "daily", 31],
+    ["", "every_now_and_then", 31],
+    ["<timeDuration>${delay}</timeDuration>", "t", 11],
+  ])("with %s and the label %s repeats as written when --duration gives its time", async (definition, label, last) => {
+    expect(await ask(defined(definition, label), "sup{b}: time", lasting("a=35min", "b=1min", "t=10min"))).toBe(last);
+  });
+
+  it("that goes by the clock takes no time from its label", async () => {
+    const report = await check(defined(cycle("0 0/10 * * * ?"), "Every_10_min"), lasting("a=5min"));
+    expect(report.warnings[0].message).toContain("no fixed delay");
+  });
+
+  it("that always fires before the last run of a task cannot lose", async () => {
+    const diagram = bpmn("start s > task a loop=3 > end e", "boundary t on=timer at=a > end f");
+    const losing = (t) => ask(diagram, ["timers-can-lose", "inf{done(a)}: time"], lasting("a=2min", `t=${t}`));
+    expect([await losing("5min"), await losing("7min")]).toEqual([
+      ["violated", "violated"],
+      ["holds", 6],
+    ]);
+  });
+});
+
+it.each([
+  ["an event-based gateway", ["start s > race x > catch t on=timer label=2_min > end e"]],
+  ["the end of a link", ["start s > task a > throw l on=link key=k", "catch x on=link key=k > end e"]],
+  [
+    "a boundary event that is thrown to",
+    ["start s > sub p > end e", "p: start i > task a > end o on=error", "boundary x on=error at=p > end f"],
+  ],
+])("done() tells when a token has passed %s", async (_, lines) =>
+  expect(await ask(bpmn(...lines), "inf{done(x)}: time", lasting("*=2min"))).toBe(2),
+);
 
 describe("random diagrams", { timeout: 60_000 }, () => {
   const tasksOf = ({ nodes }) => nodes.filter(({ type }) => type === "task").map(({ id }) => id);

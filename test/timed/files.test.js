@@ -148,9 +148,9 @@ describe("UPPAAL's text format", () => {
     expect([await meanwhile("commit"), await meanwhile("urgent")]).toEqual(["violated", "holds"]);
   });
 
-  it("takes every branch of a branch point, whatever its weight, as the XML does", async () => {
+  it("takes every branch of a branch point, if no weight can be 0, as the XML does", async () => {
     const text = xta(`state a { ; 2 }, b, c; branchpoint p; init a;
-      trans a -> p { select i : int[1,2]; assign r = i; }, p -> b { assign r *= 10; probability 0; }, p -u-> c { probability 0.5; };`);
+      trans a -> p { select i : int[1,2]; assign r = i; }, p -> b { assign r *= 10; probability 3 - i; }, p -u-> c { probability 0.5; };`);
     const location = (id) => `<location id="${id}"><name>${id}</name></location>`;
     const edge = (source, target, labels) =>
       `<transition><source ref="${source}"/><target ref="${target}"/>${Object.entries(labels)
@@ -159,9 +159,18 @@ describe("UPPAAL's text format", () => {
     const xml = `<nta><declaration>int r;</declaration><template><name>P</name>
       ${["a", "b", "c"].map(location).join("")}<branchpoint id="p"/><init ref="a"/>
       ${edge("a", "p", { select: "i : int[1,2]", assignment: "r = i" })}
-      ${edge("p", "b", { assignment: "r *= 10", probability: "0" })}${edge("p", "c", { probability: "r" })}
+      ${edge("p", "b", { assignment: "r *= 10", probability: "3 - i" })}${edge("p", "c", { probability: "0.5" })}
       </template><system>system P;</system></nta>`;
     for (const input of [text, xml]) expect(await ask(input, ["sup{P.b}: r", "sup{P.c}: r"])).toEqual([20, 2]);
+    for (const input of [text.content, xml]) {
+      for (const weight of ["0", "0.0", "2 - i", "r"]) {
+        const { error } = await check(input.replace("3 - i", weight));
+        expect(error).toMatchObject({
+          message: "branches whose weight can be 0 are not supported",
+          line: expect.any(Number),
+        });
+      }
+    }
   });
 
   it.each([

@@ -14,6 +14,7 @@ import { lowerDiagram } from "./lower/index.js";
 import { MOST_RUNS } from "./lower/loops.js";
 import type { Lowered, LowerOptions } from "./lower/lowered.js";
 import { netModelOf } from "./model.js";
+import { cutOffMixing } from "./overlaps.js";
 import { isPropertyName } from "./qualify.js";
 import { readDiagram } from "./read.js";
 import { structuralWarnings } from "./review.js";
@@ -31,7 +32,11 @@ export async function read(source: Source, options: Options, context: Context): 
       ? (await import("./queues.js")).lowerWithQueues(diagram, { ...how, instances }, context)
       : lowerDiagram(diagram, { ...how, instances });
   let forChecking: Promise<Lowered> | undefined;
-  const checked = (): Promise<Lowered> => (forChecking ??= lower({ observed: namesElements(options) }));
+  const checked = (): Promise<Lowered> =>
+    (forChecking ??= lower({ observed: namesElements(options) }).then(async (lowered) => {
+      await cutOffMixing(lowered, context);
+      return lowered;
+    }));
 
   const deadTasks = new Set<string>();
 

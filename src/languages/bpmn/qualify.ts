@@ -19,6 +19,7 @@ export function qualified(result: Result, all: Approximation[]): Result {
       ({ fewerRuns, element }) => fewerRuns || !witness.steps.some((step) => step.element === element),
     );
   const hasFewerRuns = approximations.every(({ fewerRuns }) => fewerRuns);
+  if (hasFewerRuns && result.property === "no-dead-tasks" && result.verdict === "holds") return result;
   const isCutOff = result.witness?.steps.at(-1)?.tokens?.[OVERFLOW.id];
   if (provedBy(result.witness) && !isCutOff && (hasFewerRuns || !result.property.includes("deadlock"))) return result;
   const keepsStuck = STUCK.includes(result.property) && hasFewerRuns;

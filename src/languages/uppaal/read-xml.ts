@@ -54,6 +54,7 @@ function readTemplate(element: XmlElement): TemplateSyntax {
       guard: parsed(labelOf(edge, "guard"), "Condition"),
       synchronisation: parsed(labelOf(edge, "synchronisation"), "Synchronisation"),
       update: parsed(labelOf(edge, "assignment"), "Updates") ?? [],
+      weight: parsed(labelOf(edge, "probability"), "Weight"),
     })),
     at: element.at,
   };

@@ -57,6 +57,7 @@ export interface Labels {
   guard?: Expression;
   synchronisation?: { channel: Expression; sends: boolean };
   update: StatementSyntax[];
+  weight?: Expression;
 }
 
 /** Whether an expression that passes the test lies anywhere in a tree of syntax. */

@@ -4,6 +4,7 @@ import { InputError } from "../../base/errors.js";
 import { bool, type Expression, int } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
 import { counted, quoted } from "../../base/wording.js";
+import { rangeOf } from "../../engines/timed/clauses.js";
 import type { TimedSystem } from "../../engines/timed/model.js";
 import { addCounter, type Automaton, emptyNetwork, hasValue } from "../../engines/timed/network.js";
 import { systemOf } from "../automata/contents.js";
@@ -156,7 +157,7 @@ class SystemBuilder {
   }
 
   private addEdges(automaton: Automaton, transition: Transition, outer: Scope): void {
-    const { from, to, selections, synchronisation } = transition;
+    const { from, to, selections, synchronisation, weight } = transition;
     const ranges = selections.map(({ range }) => this.binder.valuesOf(range, { scope: outer }));
     const label = `${automaton.name}: ${automaton.locations[from].name} -> ${automaton.locations[to].name}`;
     limit("edges", this.edges + countOf(ranges), selections[0]?.range.at);
@@ -167,6 +168,9 @@ class SystemBuilder {
       );
       const guard = transition.guard && this.binder.expression(transition.guard, { scope });
       if (guard?.kind === "literal" && guard.value === 0) continue;
+      // UPPAAL's language reference does not say whether a symbolic query takes such a branch.
+      if (weight && rangeOf(this.binder.expression(weight, { scope }), this.network.variables)[0] <= 0)
+        throw new InputError("branches whose weight can be 0 are not supported", weight.at);
       const edge = {
         from,
         to,

@@ -44,8 +44,7 @@ export function templateOf({ branchPoints, committed, urgent, initial, edges, ..
   };
 }
 
-// An edge into a branch point goes on, in the same step, along any of its branches, even one of weight 0:
-// see "Weights" under "Edges" in UPPAAL's language reference.
+// An edge into a branch point goes on, in the same step, along any of its branches.
 function joined(edge: Edge, branch: Edge): Edge {
   const twice = (["guard", "synchronisation"] as const).find((label) => edge[label] && branch[label]);
   if (twice) throw new InputError(`a branch and the transition into it cannot both have a ${twice}`, branch.target.at);
@@ -64,5 +63,6 @@ function joined(edge: Edge, branch: Edge): Edge {
     guard: edge.guard ?? branch.guard,
     synchronisation: edge.synchronisation ?? branch.synchronisation,
     update: [...edge.update, ...branch.update],
+    weight: branch.weight,
   };
 }

@@ -23,6 +23,10 @@ Selections = _ @Selection|.., _ "," _| _
 // @start
 Condition = _ @Expression? _
 
+// A fraction is allowed here alone, since it only matters that it is not 0.
+// @start
+Weight = _ digits:$([0-9]+ "." [0-9]+) _ &(";" / !.) { return { ...ONE, value: Math.sign(digits), at: at(location()) }; } / Condition
+
 // @start
 Updates = _ @Effects _ ";"? _
 
@@ -68,11 +72,11 @@ Edge
     guard:("guard" End @Condition ";" _)?
     synchronisation:("sync" End @Synchronisation ";" _)?
     update:("assign" End @Effects _ ";" _)?
-    ("probability" End [^;]* ";" _)?
+    weight:("probability" End @Weight ";" _)?
     "}" {
       return {
         target, selections: selections ?? [], guard: guard ?? undefined, synchronisation: synchronisation ?? undefined,
-        update: update ?? [],
+        update: update ?? [], weight: weight ?? undefined,
       };
     }
 

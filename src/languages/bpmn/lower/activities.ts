@@ -38,6 +38,8 @@ export function lowerActivity(scope: Scope, activity: FlowNode, walk: Walk, give
   }
   if (waits && !receives)
     builder.assumptions.add("an activity sends its messages when it starts, and waits for one before it completes");
+  else if (builder.options.timed && !receives && sends.give?.length)
+    builder.assumptions.add("an activity sends its messages when it starts");
   const lowerRun: LowerRun = (passage, active, copy) => {
     const body = scope.body(activity, copy);
     const awaited: Ways = waits ? occurrences(scope, activity, active) : FREELY;
@@ -88,17 +90,18 @@ function decidesOrStarts({ graph }: Scope, task: FlowNode): boolean {
 /** A sub-process without content, and a call of a process that is not in the file, are tasks. */
 function entersContent(scope: Scope, activity: FlowNode): boolean {
   const { builder, graph } = scope;
+  const { timed } = builder.options;
   const content = graph.bodyOf(activity);
   if (content === undefined) return false;
   if (activity.kind === "call" && scope.isWithin(content)) {
     const message = `${mention(activity)} calls a process that it is part of, and is read as a task`;
-    if (communicates(graph, activity)) builder.approximate(activity, { message, fewerRuns: false });
+    if (timed || communicates(graph, activity)) builder.approximate(activity, { message, fewerRuns: false });
     else builder.assumptions.add(message);
     return false;
   }
   if (activity.variant === "ad-hoc") {
     const message = `each part of the ad-hoc sub-process ${mention(activity).replace("the sub-process ", "")} is run once`;
-    if (communicates(graph, activity)) builder.approximate(activity, { message, fewerRuns: true });
+    if (timed || communicates(graph, activity)) builder.approximate(activity, { message, fewerRuns: !timed });
     else builder.assumptions.add(message);
   }
   return true;

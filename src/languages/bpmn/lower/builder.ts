@@ -24,6 +24,8 @@ export class NetBuilder {
   readonly signalListeners: { key?: string; armed?: number; due: number }[] = [];
   /** The catchers that a throw event leads to. The environment triggers the others. */
   readonly thrownAt = new Set<FlowNode>();
+  /** With time: the activities that an event compensates, each with the place that counts its completions. */
+  readonly countedMarks = new Map<FlowNode, number>();
   /** Work that must wait until all throw events are known. */
   readonly afterThrows: (() => void)[] = [];
   /** The error end events that nothing catches. */
@@ -85,6 +87,7 @@ export class NetBuilder {
         sends: move.sends,
         receives: move.receives?.[0],
         external: move.external?.[0],
+        passes: move.passes,
       });
     };
     for (const { origin, move } of this.drafts) {

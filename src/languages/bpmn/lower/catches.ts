@@ -14,9 +14,11 @@ export function lowerCatch(scope: Scope, event: FlowNode): void {
 
 /** A token that waits for the node, or a new instance, together with the node's trigger. */
 export function triggeredArrivals(scope: Scope, node: FlowNode): Ways {
-  const waiting = inputPlaces(scope, node).flatMap((place) =>
-    together({ take: [place] }, occurrences(scope, node, place)),
-  );
+  const gateways = scope.graph.predecessors(node).filter(({ kind }) => kind === "event-based");
+  const waiting = inputPlaces(scope, node).flatMap((place) => {
+    const passes = gateways.filter((gateway) => inputPlaces(scope, gateway).includes(place));
+    return together({ take: [place], passes }, occurrences(scope, node, place));
+  });
   if (!scope.graph.isStarter(node)) return waiting;
   return [...waiting, ...instantiations(scope, node, (armed) => occurrences(scope, node, armed))];
 }
@@ -53,7 +55,7 @@ export function occurrences(scope: Scope, node: FlowNode, armedBy?: number): Way
         return [{}];
     }
   };
-  if (node.needsAllTriggers && node.triggers.length > 1 && hasFlows) {
+  if (node.needsAllTriggers && node.triggers.length > 1 && (hasFlows || builder.options.timed)) {
     const message = `${mention(node)} needs all its triggers, and is read as needing one`;
     builder.approximate(node, { message, fewerRuns: false });
   }

@@ -14,8 +14,11 @@ function handlerOf(graph: DiagramGraph, activity: FlowNode): FlowNode | undefine
     .find(({ kind, isForCompensation }) => kind === "event-sub-process" && isForCompensation);
 }
 
+/** Time can tell how often a handler runs, so a timed net counts the marks, and its check goes no further than one. */
 export function completing({ builder, graph }: Scope, activity: FlowNode): Move {
-  return handlerOf(graph, activity) ? raising([builder.place(activity, "compensable")]) : {};
+  if (!handlerOf(graph, activity)) return {};
+  const mark = builder.place(activity, "compensable");
+  return { late: [() => (builder.countedMarks.has(activity) ? { give: [mark] } : raising([mark]))] };
 }
 
 /** The activities whose handlers an event runs, in that order. */
@@ -57,6 +60,7 @@ export function lowerCompensation(
   activities.forEach((activity, index) => {
     const handler = handlerOf(graph, activity)!;
     const mark = builder.place(activity, "compensable");
+    if (builder.options.timed) builder.countedMarks.set(activity, mark);
     const [before, during, after] = [stage(index), scope.place(event, "waiting", `handler ${index}`), stage(index + 1)];
     scope.add(event, "internal", [{ take: [before], inhibit: [mark], give: [after] }]);
     walk.activity(scope.child(`${event.id} ${index}`, ""), handler, {
@@ -64,20 +68,12 @@ export function lowerCompensation(
       leaving: [{ take: [during], give: [after] }],
     });
     const isTold = communicates(graph, handler) && !runsOnceInOrder(graph, activity, activities);
-    if (isTold || (builder.options.timed && recursBefore(graph, activity, event))) {
+    if (isTold || (builder.options.timed && activity.loop)) {
       const message = `${mention(handler)} is run once and in a fixed order, however often and whenever its activity completed`;
       builder.approximate(handler, { message, fewerRuns: false });
     }
   });
   scope.add(event, "internal", together({ take: [stage(activities.length)] }, passage.leaving));
-}
-
-/** Whether a marker or a cycle, of its own or of a sub-process around it, can repeat the activity before the event. */
-function recursBefore(graph: DiagramGraph, activity: FlowNode | undefined, event: FlowNode): boolean {
-  if (!activity || graph.within(activity).includes(event)) return false;
-  const next = (node: FlowNode): FlowNode[] => graph.successors(node).filter((each) => each !== event);
-  const recurs = activity.loop !== undefined || closure(next(activity), next).has(activity);
-  return recurs || recursBefore(graph, graph.nodes.get(activity.container), event);
 }
 
 function runsOnceInOrder(graph: DiagramGraph, activity: FlowNode, all: FlowNode[]): boolean {

@@ -1,7 +1,8 @@
 // How an instance of a process or sub-process begins, and the count of the end events that it reaches.
 import { binary, int, variable } from "../../../base/expression.js";
-import { type FlowNode, hasTrigger, type Named } from "../diagram.js";
+import { type FlowNode, type Named } from "../diagram.js";
 import { closure } from "../graph.js";
+import { isRestartable, mixersIn } from "./mixing.js";
 import { joined, type Move, raising, together, type Ways } from "./moves.js";
 import type { Scope } from "./scope.js";
 
@@ -16,9 +17,18 @@ export const oncePlace = (scope: Scope, event: FlowNode): number => scope.place(
 /** What a new instance arms. */
 export function arming(scope: Scope): Move {
   const listeners = scope.graph.listenersIn(scope.container);
-  if (listeners.length === 0) return {};
+  const marks: Move = { late: [() => outlivingMarks(scope)] };
+  if (listeners.length === 0) return marks;
   const once = listeners.filter(({ interrupts }) => !interrupts).map((event) => oncePlace(scope, event));
-  return raising([listeningPlace(scope), ...once]);
+  return { ...marks, ...raising([listeningPlace(scope), ...once]) };
+}
+
+/** What an earlier instance left to compensate would pass for this one's, so it is counted again, as one too many. */
+function outlivingMarks({ builder, graph, container }: Scope): Move {
+  if (builder.countedMarks.size === 0) return {};
+  const inside = graph.children(container).flatMap((node) => graph.within(node));
+  const marks = new Set(inside.flatMap((node) => builder.countedMarks.get(node) ?? []));
+  return { transfer: Array.from(marks, (mark) => ({ from: mark, to: mark })) };
 }
 
 /** Hands a token to the content of an activity. */
@@ -40,13 +50,12 @@ export function instantiations(scope: Scope, node: FlowNode, occurrences: (armed
     way.take ? way : { ...way, take: [builder.place(wholeOf(scope), "unstarted", "", scope.process)] },
   );
   for (const { take } of ways) builder.starters.add(take![0]);
-  if (!isRestartable(scope)) return together(ways, arming(scope));
+  if (!isRestartable(scope.graph, scope.container)) return together(ways, arming(scope));
   builder.assumptions.add(
     "each message or signal to a start event makes an instance, and the instances of a pool share its flows",
   );
-  const sharesTimer =
-    builder.options.timed && graph.listenersIn(scope.container).some((event) => hasTrigger(event, "timer"));
-  if (countedEnds(scope).size === 0 && !sharesTimer) return together(ways, arming(scope));
+  const canMix = builder.options.timed && mixersIn(graph, scope.container, { timed: true }).length > 0;
+  if (countedEnds(scope).size === 0 && !canMix) return together(ways, arming(scope));
   const counted: Move = { give: [scope.place(wholeOf(scope), "instances")] };
   return together(ways, [scope.finished, scope.active], counted, arming(scope));
 }
@@ -72,18 +81,11 @@ export function ending(scope: Scope, end: FlowNode, active?: number): Move {
   const { builder } = scope;
   if (!countedEnds(scope).has(end)) return {};
   const count = scope.place(end, "ended");
-  const instances = active ?? (isRestartable(scope) ? scope.place(wholeOf(scope), "instances") : undefined);
+  const instances =
+    active ?? (isRestartable(scope.graph, scope.container) ? scope.place(wholeOf(scope), "instances") : undefined);
   const condition = binary(">", variable(count), instances === undefined ? int(1) : variable(instances));
   builder.endedTwice.push({ end, count, condition });
   return { give: [count] };
-}
-
-/** Whether other pools can start the process, and so start it more than once. */
-function isRestartable({ graph, container }: Scope): boolean {
-  const isCalledOn = (node: FlowNode): boolean =>
-    graph.messagesTo(node.id).some((flow) => graph.isBuffered(flow)) ||
-    node.triggers.some(({ kind }) => kind === "signal");
-  return graph.children(container).some((node) => graph.isStarter(node) && isCalledOn(node));
 }
 
 const countedEndsOf = new WeakMap<Scope, Set<FlowNode>>();

@@ -56,10 +56,10 @@ export type PlaceKind =
   | "signal" // on its way to a catcher
   | "message"
   | "posted" // a message on its way into a queue
-  | "overflow"; // a queue was too short
+  | "overflow"; // a queue was too short, or two instances could have been mixed up
 
-/** What a witness shows once a queue has been too short. */
-export const OVERFLOW = { id: "queue overflow", label: "" };
+/** What a witness shows once its run has been cut off. */
+export const OVERFLOW = { id: "run cut off", label: "" };
 
 export const isToken = (kind: PlaceKind): boolean =>
   kind === "flow" || kind === "running" || kind === "run" || kind === "waiting";
@@ -83,6 +83,7 @@ export interface TransitionRole {
   receives?: MessageFlow;
   /** Set if the environment decides when it fires: a timer, a condition, a message from outside. */
   external?: External;
+  passes?: FlowNode[];
 }
 
 /** Where the net departs from the diagram, so that not all its verdicts carry over. */

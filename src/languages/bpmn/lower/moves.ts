@@ -1,6 +1,6 @@
 // A transition is put together from parts: how a token arrives, what occurs, what is sent, where tokens go.
 import type { Expression } from "../../../base/expression.js";
-import type { MessageFlow, Trigger } from "../diagram.js";
+import type { FlowNode, MessageFlow, Trigger } from "../diagram.js";
 
 /** Part of a transition. Every field is a list, so that parts join by concatenation. Numbers are places. */
 export interface Move {
@@ -19,6 +19,8 @@ export interface Move {
   receives?: MessageFlow[];
   /** Set if the environment decides when it happens. */
   external?: External[];
+  /** The nodes that the token passes in another node's step: an event-based gateway, a catcher, the end of a link. */
+  passes?: FlowNode[];
 }
 
 export interface External {

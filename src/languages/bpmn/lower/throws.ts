@@ -24,16 +24,17 @@ export function lowerThrow(scope: Scope, event: FlowNode, walk: Walk): void {
 function consequences(scope: Scope, event: FlowNode, walk: Walk): Ways {
   const { builder, graph } = scope;
   const link = graph.linkTarget(event);
-  if (link) return departures(scope, link);
+  if (link) return together(departures(scope, link), { passes: [link] });
   const catchers = event.triggers.flatMap((trigger) => catcherFor(scope, trigger) ?? []);
   const reached = event.kind === "end" && builder.options.observed ? raising([builder.place(event, "reached")]) : {};
   const caught = catchers.find((catcher) => catcher.event.interrupts) ?? catchers[0];
   if (caught) builder.thrownAt.add(caught.event);
   else if (hasTrigger(event, "error")) builder.uncaught.add(event);
-  if (caught?.event.interrupts) return together(catching(caught), reached);
+  const handling = caught && together(catching(caught), { passes: [caught.event] });
+  if (caught?.event.interrupts) return together(handling!, reached);
   if (hasTrigger(event, "terminate")) return together(scope.cancelled, reached);
   const onward = event.kind === "end" ? together(ending(scope, event, walk.active), reached) : departures(scope, event);
-  return caught ? together(onward, catching(caught)) : onward;
+  return handling ? together(onward, handling) : onward;
 }
 
 function catcherFor(scope: Scope, trigger: Trigger): Catcher | undefined {

@@ -16,10 +16,10 @@ export function bpsimSpans(document: BpmnDocument): Map<string, Span> {
   const spans = new Map<string, Span>();
   for (const element of childrenOf(scenario, "ElementParameters")) {
     const [times] = childrenOf(element, "TimeParameters");
-    const parts = PARTS.flatMap((name) => childrenOf(times, name)).flatMap(({ children }) =>
-      children.filter(({ localName }) => localName !== "ResultRequest").slice(0, 1),
-    );
-    const known = parts.map((value) => spanOf(value, baseUnit));
+    const known = PARTS.flatMap((name) => childrenOf(times, name))
+      .map(({ children }) => children.filter(({ localName }) => localName !== "ResultRequest"))
+      .filter((values) => values.length > 0)
+      .map((values) => values.map((value) => spanOf(value, baseUnit)).reduce(either));
     const id = document.find(element.attributes.elementRef ?? "")?.id;
     if (id === undefined || known.every((span) => !span)) continue;
     const total = (end: keyof Span): number => known.reduce((sum, span = UNKNOWN) => sum + span[end], 0);
@@ -34,6 +34,11 @@ function spanOf({ localName, attributes }: Tag, baseUnit: string): Span | undefi
     localName === "DurationParameter" ? (isoSeconds(text) ?? NaN) : parseFloat(text) * (secondsIn(timeUnit) ?? NaN);
   const [least, most] = [secondsOf(min), secondsOf(max)];
   return localName !== "ExpressionParameter" && least >= 0 && least <= most ? { least, most } : undefined;
+}
+
+/** A parameter has a value for each calendar, and any of them may apply. */
+function either(one: Span | undefined, other: Span | undefined): Span | undefined {
+  return one && other && { least: Math.min(one.least, other.least), most: Math.max(one.most, other.most) };
 }
 
 function childrenOf(tag: Tag | undefined, name: string): Tag[] {

@@ -29,12 +29,11 @@ export function timedModelOf(
     name,
     async (ask) => (await import("./properties.js")).properties[name](ask, await system()),
   ]);
-  const repeats = known.some(([{ interrupts }, { occurrences = 1 }]) => interrupts === false && occurrences > 1);
   return {
     usual: known.length === 0 ? [] : PROPERTY_NAMES.slice(0, hasTimers ? undefined : 2),
     usualAreExtras: true,
     named: new Map(named),
-    untimed: repeats
+    untimed: times.repeats
       ? undefined
       : known.length === 0 && options.environment !== "closed" && options.ends !== "deadlock"
         ? "same"

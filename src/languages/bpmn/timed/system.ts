@@ -13,12 +13,13 @@ import { printSpecification } from "../../ddlotos/print.js";
 import { Notes } from "../../ddlotos/readings.js";
 import type { Specification } from "../../ddlotos/syntax.js";
 import { SpecificationSystem, type Translation } from "../../ddlotos/system.js";
-import { type FlowNode, hasTrigger, isActivity, mention, nameOf } from "../diagram.js";
+import { type FlowNode, isActivity, mention, nameOf } from "../diagram.js";
 import { canOverlap } from "../lower/activities.js";
 import type { Lowered } from "../lower/lowered.js";
+import { mixersIn } from "../lower/mixing.js";
 import { resolveName } from "../names.js";
 import { qualified } from "../qualify.js";
-import { type TimedNet, timedNetOf } from "./timed-net.js";
+import { isLast, type TimedNet, timedNetOf } from "./timed-net.js";
 import type { Time, Times } from "./times.js";
 import { Translator } from "./translate.js";
 
@@ -40,7 +41,7 @@ export class DiagramSystem extends SpecificationSystem {
     this.tokens = lowered.net.places.map((_, place) => this.valueOf(translator.holders[place]));
   }
 
-  static of(lowered: Lowered, { byNode, warnings }: Times, options: TimedOptions): DiagramSystem {
+  static of(lowered: Lowered, { byNode, repeats, warnings }: Times, options: TimedOptions): DiagramSystem {
     const { urgency = "eager", environment = "open", ends = "rest", capacity = DEFAULT_CAPACITY } = options;
     const unit = unitFor([...byNode.values()]);
     const net = timedNetOf(lowered, byNode, { isOpen: environment === "open", isLazy: urgency === "lazy" });
@@ -50,9 +51,6 @@ export class DiagramSystem extends SpecificationSystem {
       { kind: "assume", urgency, environment, ends },
     ]);
     const system = new DiagramSystem(lowered, net, translator, source, capacity);
-    const repeats = [...byNode].some(
-      ([{ interrupts }, { occurrences = 1 }]) => interrupts === false && occurrences > 1,
-    );
     system.assumptions.push(
       "time counts from the start, and a pool that nothing in the diagram starts begins then",
       ...(repeats ? ["with time, a timer cycle that does not interrupt fires in each period"] : []),
@@ -147,11 +145,11 @@ function translationOf(lowered: Lowered, net: TimedNet, translator: Translator, 
     },
     crowding(channel, isAged) {
       const { kind, element } = places.get(channel)!;
-      if (!isTimed) return undefined;
-      const timer = kind === "instances" && graph.listenersIn(element).find((event) => hasTrigger(event, "timer"));
-      if (timer)
-        return `two instances of a pool can wait for ${mention(timer)} at once, which the timed check cannot follow`;
-      if (kind !== "running") return undefined;
+      const mixer = kind === "instances" && mixersIn(graph, element, { timed: true })[0];
+      if (mixer) return `two instances of a pool can run at once, and ${mention(mixer)} could mix them up`;
+      if (kind === "compensable")
+        return `${mention(graph.node(element))} can run again before it is compensated, which the timed check cannot follow`;
+      if (!isTimed || kind !== "running") return undefined;
       const node = graph.node(element);
       if (canOverlap(graph, node)) return isAged ? tooManyRuns(lowered, node, capacity) : undefined;
       // Its runs share their content and their timers, so that one would wait for another.
@@ -171,7 +169,7 @@ function translationOf(lowered: Lowered, net: TimedNet, translator: Translator, 
         : graph.diagram.nodes.filter((node) => node.label.toLowerCase() === label);
       if (nodes.length > 1) throw new InputError(`several elements are labelled ${quoted(name)}; name one by its id`);
       const steps = net.steps.filter(
-        ({ node, role }) => node === nodes[0] && role === (isActivity(node) ? "finish" : "whole"),
+        (step) => step.passes?.includes(nodes[0]) || (step.node === nodes[0] && isLast(step, net)),
       );
       return nodes.length > 0 ? steps.map((step) => translator.actionOf(step)) : undefined;
     },

@@ -4,7 +4,7 @@ import { binary, type Expression, int, variable } from "../../../base/expression
 import type { Arc, Transition } from "../../../engines/nets/net.js";
 import { type Span, UNKNOWN } from "../../automata/times.js";
 import { needsClock } from "../../ddlotos/configurations.js";
-import { type FlowNode, mention } from "../diagram.js";
+import { type FlowNode, isActivity, mention } from "../diagram.js";
 import type { Lowered, PlaceRole, TransitionRole } from "../lower/lowered.js";
 import type { Time } from "./times.js";
 
@@ -22,6 +22,7 @@ export interface TimedStep {
   /** "work" is the part of a task that comes before it waits for a message. */
   role: TransitionRole["role"] | "work";
   process?: string;
+  passes?: FlowNode[];
   minor?: boolean;
   take: number[];
   give: number[];
@@ -85,7 +86,7 @@ export function timedNetOf(
   };
 
   const steps = net.transitions.flatMap((transition, index) => {
-    const { node, role, process, external, receives } = transitionRoles[index];
+    const { node, role, process, external, receives, passes } = transitionRoles[index];
     const takes = (kind: PlaceRole["kind"]): boolean =>
       transition.consume.some(({ place }) => places[place].kind === kind);
     // Neither a pool's first start nor the plain start event of a sub-process waits for the environment.
@@ -93,7 +94,7 @@ export function timedNetOf(
     const trigger = starts ? undefined : external && (external.trigger?.kind ?? "message");
     if (!isOpen && (trigger === "message" || trigger === "signal")) return [];
     const time = times.get(node);
-    return plainSteps(transition, { node, role, process }, places).map((plain) => {
+    return plainSteps(transition, { node, role, process, passes }, places).map((plain) => {
       // All else waits while a signal or an ordered message is on its way, so it must not linger.
       if (isLazy && (takes("signal") || takes("posted"))) return { ...plain, window: { span: AT_ONCE } };
       // An event-based gateway itself steps only into a branch whose event is not drawn.
@@ -113,10 +114,16 @@ export function timedNetOf(
   return { places, steps: [...steps, ...work], takers };
 }
 
+/** Whether the step is the one in which a token is through with the step's node, after all its runs. */
+export function isLast({ node, role, take }: TimedStep, { places }: TimedNet): boolean {
+  if (!isActivity(node)) return role === "whole";
+  return take.some((place) => places[place].kind === "running" && places[place].element === node.id);
+}
+
 // A token that is only read stays where it is, and so keeps its age.
 function plainSteps(
   transition: Transition,
-  origin: Pick<TimedStep, "node" | "role" | "process">,
+  origin: Pick<TimedStep, "node" | "role" | "process" | "passes">,
   places: PlaceRole[],
 ): TimedStep[] {
   const { consume, produce, reset = [], transfer = [], inhibit = [], guard, orJoin, orSplit, minor } = transition;

@@ -21,10 +21,16 @@ export interface Time {
 export interface Times {
   /** For each task and each timer, but for those that start a process. */
   byNode: Map<FlowNode, Time>;
+  /** Whether a timer can fire more than once for one activation. */
+  repeats: boolean;
   warnings: Problem[];
 }
 
 const NAMESPACE = "urn:soundly";
+/** ISO 8601 writes no end to them as "R/" or "R-1/". */
+const REPETITIONS = /^R(\d*|-1)\//i;
+const CRON = /^[\d*?,/-]+( +\S+){4,6}$(?<=[*?].*)/;
+const RECURRING = /\b(every|each|alle|jede[nrs]?|(hour|dai|week|month|year)ly|(stünd|täg|wöchent|monat|jähr)lich)\b/i;
 
 export function timesOf({ nodes, processes }: Diagram, document: BpmnDocument, options: TimedOptions): Times {
   const containers = new Set(nodes.map(({ container }) => container));
@@ -32,6 +38,13 @@ export function timesOf({ nodes, processes }: Diagram, document: BpmnDocument, o
   const isTimer = (node: FlowNode): boolean =>
     hasTrigger(node, "timer") && !(node.kind === "start" && processes.includes(node.container));
   const timed = nodes.filter((node) => isTask(node) || isTimer(node));
+  const stray = nodes.find(
+    (node) => !isTask(node) && !isTimer(node) && attributeSpan(node, document.tagsById.get(node.id)),
+  );
+  if (stray) {
+    const message = `${mention(stray)} has a duration, which only a task or a timer on a token's way can have`;
+    throw new InputError(message, { line: stray.line, element: stray.id });
+  }
   const given = givenSpans(options.duration);
   const chosen = new Map(
     [...given].flatMap(([name, span]) => (name === "*" ? [] : nodesNamed(name, timed).map((node) => [node, span]))),
@@ -51,10 +64,14 @@ export function timesOf({ nodes, processes }: Diagram, document: BpmnDocument, o
     const [span, source] = stated.find(([each]) => each) ?? [UNKNOWN, "unknown"];
     return source === "unknown" && hasTrigger(node, "message") && isTask(node)
       ? undefined
-      : { ...own, span: span!, source };
+      : { span: span!, source, occurrences: isTimer(node) ? occurrencesOf(node) : undefined };
   };
   const entries = timed.map((node) => [node, timeOf(node)] as const);
-  return { byNode: new Map(entries.flatMap(([node, time]) => (time ? [[node, time]] : []))), warnings };
+  const byNode = new Map(entries.flatMap(([node, time]) => (time ? [[node, time]] : [])));
+  const repeats = [...byNode].some(
+    ([{ kind, interrupts }, { occurrences = 1 }]) => kind !== "catch" && !interrupts && occurrences > 1,
+  );
+  return { byNode, repeats, warnings };
 }
 
 function nodesNamed(name: string, nodes: FlowNode[]): FlowNode[] {
@@ -82,29 +99,32 @@ function attributeSpan(node: FlowNode, tag: Tag | undefined): Span | undefined {
 }
 
 function timerOf(node: FlowNode, warnings: Problem[]): Time | undefined {
-  const warn = (message: string): void => void warnings.push({ message, line: node.line, element: node.id });
-  const { form, text = "" } = node.triggers.find(({ kind }) => kind === "timer")!.timer ?? {};
-  const [, count, period = text] = /^R(\d*)\/(P[^/]*)$/i.exec(text.trim()) ?? [];
-  const seconds = form === "date" ? undefined : isoSeconds(period);
+  const warn = (message: string): undefined => void warnings.push({ message, line: node.line, element: node.id });
+  const [{ timer }, ...others] = node.triggers.filter(({ kind }) => kind === "timer");
+  if (others.length > 0)
+    return warn(`${mention(node)} has several timers, so its time is unknown; --duration can state it`);
+  const { form, text = "" } = timer ?? {};
+  const seconds = form === "date" ? undefined : isoSeconds(text.replace(REPETITIONS, ""));
   const labelled = spanInWords(node.label);
   if (seconds !== undefined) {
     if (labelled && (seconds < labelled.least || seconds > labelled.most))
       warn(`${mention(node)} has the value ${text}, which its label contradicts; the value counts`);
-    return {
-      span: { least: seconds, most: seconds },
-      source: "ISO value",
-      occurrences: count === undefined ? 1 : count === "" ? Infinity : Number(count),
-    };
+    return { span: { least: seconds, most: seconds }, source: "ISO value" };
   }
-  if (/^(R\d*\/|PT?\d|=)|[$#]\{/i.test(text.trim()) || (/^\d{4}-/.test(text.trim()) && !text.startsWith("1970"))) {
-    warn(
+  if ([REPETITIONS, CRON, /^(PT?\d|=|(?!1970)\d{4}-)|[$#]\{/i].some((pattern) => pattern.test(text))) {
+    return warn(
       `${mention(node)} has the value ${text}, which is no fixed delay, so its time is unknown; --duration can state it`,
     );
-    return undefined;
   }
   const written = spanInWords(text);
-  const occurrences = form === "cycle" || /\b(every|each|alle|jede[ns]?)\b/i.test(node.label) ? Infinity : 1;
-  return written
-    ? { span: written, source: "timer text", occurrences }
-    : labelled && { span: labelled, source: "label", occurrences };
+  return written ? { span: written, source: "timer text" } : labelled && { span: labelled, source: "label" };
+}
+
+/** A cycle is one whether or not its period is known, and wherever that comes from. */
+function occurrencesOf({ triggers, label }: FlowNode): number {
+  const { form, text = "" } = triggers.find(({ kind }) => kind === "timer")!.timer ?? {};
+  const count = REPETITIONS.exec(text)?.[1];
+  if (count !== undefined) return /^\d/.test(count) ? Number(count) : Infinity;
+  if (form === "cycle") return Infinity;
+  return isoSeconds(text) === undefined && RECURRING.test(`${label} ${text}`) ? Infinity : 1;
 }

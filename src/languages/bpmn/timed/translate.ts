@@ -17,7 +17,7 @@ import {
 import { type FlowNode, mention, nameOf } from "../diagram.js";
 import type { Lowered } from "../lower/lowered.js";
 import { threadPlaces } from "./threads.js";
-import type { TimedNet, TimedStep } from "./timed-net.js";
+import { isLast, type TimedNet, type TimedStep } from "./timed-net.js";
 
 const RESERVED =
   /^(specification|behaviou?r|where|process|endproc|endspec|stop|exit|hide|in|i|delay|duration|clock|event|unit|channel|flow|var|assume|reset|clear|copy|after|not|and|or|imply|true|false|forall|exists|sum|time|timer|ended|deadlock|done)$/i;
@@ -98,8 +98,11 @@ export class Translator {
       .map((place) => this.holders[place])
       .find((holder) => this.tasks.has(holder));
     const isOwn = task !== undefined && this.tasks.get(task) === step.node;
-    const ending = step.node.kind === "end" ? " is reached" : ENDINGS[step.role];
-    return isOwn ? task : this.name(`${step.role} ${step.node.id}`, nameOf(step.node) + ending);
+    const { node, role, passes = [] } = step;
+    const endsLoop = role === "internal" && isLast(step, this.net);
+    const ending = node.kind === "end" ? " is reached" : endsLoop ? " is through" : ENDINGS[role];
+    const key = [role, endsLoop, ...[node, ...passes].map(({ id }) => id)].join(" ");
+    return isOwn ? task : this.name(key, nameOf(node) + ending);
   }
 
   private name(key: string, wish: string): string {
