@@ -60,7 +60,10 @@ export class Budget {
     this.check();
   }
 
-  /** Runs the passes, with a pause before each. After a limit, another call goes on where this one stopped. */
+  /**
+   * Runs the passes, with a pause before each. After a limit in a pause, another call goes on where this one stopped.
+   * Passes that have ended or thrown have no value to give again.
+   */
   async complete<Value>(passes: Passes<Value>): Promise<Value> {
     for (;;) {
       await this.pause();

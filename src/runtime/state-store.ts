@@ -59,7 +59,10 @@ export class StateStore {
     return this.count * this.recordBytes + SLOT_BYTES * 2 ** this.tableBits;
   }
 
-  /** Makes room for more records, or throws LimitReached. `records` may change. */
+  /**
+   * Makes room for more records, or throws LimitReached. `records` may change. A memory limit leaves the store as it was,
+   * whereas any other leaves it of no use.
+   */
   grow(budget: Budget): void {
     for (const passes = this.growing(); !passes.next().done;) budget.check();
   }
@@ -80,11 +83,8 @@ export class StateStore {
     if (capacity <= this.capacity) this.place(larger, 2 ** larger * USUAL_LOAD, count);
     else this.place(bits, capacity, count);
     // Writing the whole table now costs one page fault a page, where reading it first would cost two.
-    for (
-      let start = this.regionBytes - SLOT_BYTES * 2 ** this.tableBits;
-      start < this.regionBytes;
-      start += BYTES_CLEARED_AT_ONCE
-    ) {
+    const tableOffset = this.regionBytes - SLOT_BYTES * 2 ** this.tableBits;
+    for (let start = tableOffset; start < this.regionBytes; start += BYTES_CLEARED_AT_ONCE) {
       yield;
       this.workspace.view(Uint8Array, this.records, this.regionBytes).fill(0, start, start + BYTES_CLEARED_AT_ONCE);
     }

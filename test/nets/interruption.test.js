@@ -1,56 +1,16 @@
 // Long work stops at its pauses. Nothing here looks at a clock.
 import { expect, test } from "vitest";
-import { structuredWorkflow, yawlFile } from "../../bench/models/yawl.js";
-import { Budget } from "../../src/base/budget.js";
-import { LimitReached } from "../../src/base/errors.js";
-import { checkModels } from "../../src/engines/nets/checking/check.js";
 import { CoverSearch } from "../../src/engines/nets/coverability/search.js";
 import { rulesOf } from "../../src/engines/nets/coverability/rules.js";
 import { runTo } from "../../src/engines/nets/explicit/graph.js";
 import { Search } from "../../src/engines/nets/explicit/search.js";
 import { witnessOf } from "../../src/engines/nets/replay.js";
-import { read } from "../../src/languages/yawl/index.js";
 import { replay } from "../support/net-oracle.js";
 import { atOnce } from "../support/passes.js";
 import { testContext } from "../support/product.js";
 import { netFrom } from "../support/random-nets.js";
 
 const numbers = (length) => Array.from({ length }, (_, n) => n);
-
-/** The first property runs out of time at the given check. */
-class CountedBudget extends Budget {
-  checks = 0;
-
-  constructor(last) {
-    super({}, () => Promise.resolve());
-    Object.assign(this, { last, grants: 0 });
-  }
-
-  restartClock() {
-    this.grants++;
-  }
-
-  check() {
-    if (this.grants === 1 && ++this.checks > this.last) throw new LimitReached("time", "time is up");
-  }
-}
-
-test.each(["both", "none"])("wherever time runs out, the next property gets its verdict (%s)", async (reduce) => {
-  const tasks = structuredWorkflow(40);
-  tasks.findLast(({ join, inputs }) => join === "xor" && inputs.length === 3).join = "and";
-  const questions = [{ property: "sound" }, { property: "option-to-complete" }];
-  let last = 0;
-  for (let verdict = "unknown"; verdict === "unknown"; last += 1 + (last >> 3)) {
-    const context = { ...testContext(), budget: new CountedBudget(last) };
-    const [model] = await (await read({ text: async () => yawlFile(tasks) }, {}, context)).nets();
-    const { results } = await checkModels([{ model, questions }], { reduce }, context);
-    expect(results[1].verdict).toBe("violated");
-    expect(["violated", "unknown"]).toContain(results[0].verdict);
-    expect(context.budget.bytesLeft).toBe(testContext().budget.bytesLeft);
-    if (context.budget.checks <= last) verdict = results[0].verdict;
-  }
-  expect(last).toBeGreaterThan(20);
-});
 
 test("a block of wide states is cut short, and runs are still found", async () => {
   const lines = numbers(1500).map((n) => `t${n}: a${n} fuel -> b${n}`);

@@ -8,9 +8,10 @@ import { checkModels } from "../../src/engines/nets/checking/check.js";
 import { singleToken } from "../../src/engines/nets/final-marking.js";
 import { plainModel } from "../../src/languages/nets/plain-model.js";
 import { read } from "../../src/languages/yawl/index.js";
-import { fired, firingsFrom, propertiesOf, reachabilityGraph } from "../support/net-oracle.js";
+import { propertiesOf, reachabilityGraph } from "../support/net-oracle.js";
 import { testContext } from "../support/product.js";
 import { netFrom, randomNets } from "../support/random-nets.js";
+import { expectReplay } from "../support/witness.js";
 import { workflows } from "../workflows/random-workflows.js";
 
 const NAMES = [
@@ -24,7 +25,8 @@ const NAMES = [
   "weakly-sound",
 ];
 
-const SPARSE_FROM = Number(process.env.SPARSE_FROM ?? 12);
+/** Every limit below this count is tried, and ever fewer above it. */
+const SPARSE_FROM = 12;
 
 class CountingBudget extends Budget {
   hasStopped = false;
@@ -59,23 +61,6 @@ class CountingBudget extends Budget {
     if (this.claims-- > 0 || this.withheld > 0) return;
     this.hasStopped = true;
     this.withheld = this.bytesLeft;
-  }
-}
-
-function expectReplay(net, { steps }) {
-  const shown = (marking) => {
-    const tokens = {};
-    net.places.forEach(({ id, element = id }, place) => {
-      if (marking[place] > 0) tokens[element] = (tokens[element] ?? 0) + marking[place];
-    });
-    return JSON.stringify(tokens);
-  };
-  let markings = [net.initial];
-  for (const { tokens } of steps) {
-    markings = markings
-      .flatMap((marking) => firingsFrom(net, marking).map((firing) => fired(net, marking, firing)))
-      .filter((marking) => shown(marking) === JSON.stringify(tokens));
-    expect(markings).not.toEqual([]);
   }
 }
 
@@ -115,7 +100,7 @@ async function expectRightOrUnknown(newModel, names, options, mostMarkings = 300
 }
 
 const orders = fc.shuffledSubarray(NAMES, { minLength: 3, maxLength: 4 });
-const runs = { seed: Number(process.env.SEED ?? 1), numRuns: Number(process.env.RUNS ?? 2), endOnFailure: true };
+const runs = { seed: 1, numRuns: Number(process.env.RUNS ?? 2), endOnFailure: true };
 const engines = [{}, { engine: "symbolic", reduce: "none" }, { engine: "coverability", reduce: "none" }];
 
 test.each(engines)("random workflows, with %o", async (options) => {

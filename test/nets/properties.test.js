@@ -3,9 +3,10 @@ import { describe, expect, test } from "vitest";
 import { checkModel } from "../../src/engines/nets/checking/check.js";
 import { singleToken } from "../../src/engines/nets/final-marking.js";
 import { plainModel } from "../../src/languages/nets/plain-model.js";
-import { fired, firingsFrom, propertiesOf, reachabilityGraph } from "../support/net-oracle.js";
+import { propertiesOf, reachabilityGraph } from "../support/net-oracle.js";
 import { answers, testContext } from "../support/product.js";
 import { netFrom, randomNets } from "../support/random-nets.js";
+import { expectReplay } from "../support/witness.js";
 
 const NAMES = [
   "sound",
@@ -29,20 +30,6 @@ const checked = (lines, names = NAMES, options = {}) =>
   checkModel(modelOf(netFrom(lines)), names, options, testContext());
 const messagesOf = async (lines, name) =>
   (await checked(lines, [name])).results[0].findings.map(({ message }) => message);
-
-// Each step of a witness must be a firing that the oracle allows, and must show the tokens that it gives.
-function expectReplay(net, { steps }) {
-  const shown = (marking) =>
-    Object.fromEntries(marking.flatMap((tokens, place) => (tokens ? [[net.places[place].id, tokens]] : [])));
-  let marking = net.initial;
-  for (const { element, tokens } of steps) {
-    const successors = firingsFrom(net, marking)
-      .filter(({ transition }) => net.transitions[transition].id === element)
-      .map((firing) => fired(net, marking, firing));
-    expect(successors.map(shown)).toContainEqual(tokens);
-    marking = successors.find((next) => JSON.stringify(shown(next)) === JSON.stringify(tokens));
-  }
-}
 
 test.each([
   ["OR-joins and cancellation", ["looksAhead", "orSplit", "reset"]],

@@ -21,7 +21,7 @@ export interface Answer {
   method: string;
   /**
    * For a `reach` goal that holds, a run to the target. For a `recur` goal that fails, a run to a marking from which the
-   * target cannot be reached. It is worked out on demand, and only while the method's search is open.
+   * target cannot be reached. It is worked out on demand, by a new search if a limit has closed the method's own.
    */
   run?: () => Run | Promise<Run>;
   /** Where the run ends with no way left to the target of `goal`: the index of the firing that closed the last one. */
@@ -54,9 +54,9 @@ export interface Method {
   /** What it accepts beyond weighted arcs. */
   features: Feature[];
   /**
-   * Answers the open goals that it can, and returns when it can do no more. It does not watch the clock: its caller
-   * stops resuming it. It may throw LimitReached. It passes what must be freed to `keep`, which closes it once all runs
-   * have been read.
+   * Answers the open goals that it can, and returns when it can do no more. It need not watch the clock: its caller
+   * stops resuming it. It passes what must be freed to `keep`, which closes it once all runs have been read, or as soon
+   * as the method throws LimitReached. The answers given until then stand.
    */
   search(inquiry: Inquiry, context: Context, keep: (resource: { close(): void }) => void): Slices;
 }
