@@ -147,6 +147,12 @@ describe("chains and nets", () => {
     expect([covers(one.results[0], 400), covers(one.results[1], 0.5)]).toEqual([true, true]);
   });
 
+  test("a condition that a query waits for is computed in real numbers", async () => {
+    const query = 'f() = if floor(s.rval("x") * 1e4) * floor(1e5) == 21e9 then 1 else # f() fi; E[ f() ]';
+    const rising = file("m.pm", "dtmc module m x : [0..40]; [] x<40 -> (x'=x+1); endmodule");
+    expect((await ask(rising, query, { samples: 10 })).value).toBe(1);
+  });
+
   test("a log holds the very runs that were estimated, and each replays from its id", async () => {
     const options = { property: ['E[ at(30, "x") ]'], samples: 50 };
     const cases = casesOf(await logOf(walk, { ...options, observe: ["x"] }));

@@ -2,7 +2,7 @@
 // definition is copied for each of them that it is called with, so that running a query involves numbers alone.
 import { InputError } from "../../base/errors.js";
 import { evaluate, functions } from "../../base/evaluate.js";
-import { bool, type Expression, rewrite, variable, walk } from "../../base/expression.js";
+import { binary, bool, type Expression, rewrite, variable, walk } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
 import { grouped, quoted } from "../../base/wording.js";
 import type { Entry, Path, QueryProgram } from "../../engines/simulation/query.js";
@@ -154,12 +154,11 @@ export class Resolver {
         const [left, right] = node.operands.map((operand) => stringOf(operand, bindings));
         if (left && right) return bool((left.name === right.name) === (node.operator === "=="));
       }
-      return node.kind === "call" ? this.observation(node, bindings) : undefined;
+      return node.kind === "call" ? this.valueOfCall(node, bindings) : undefined;
     });
   }
 
-  // Gives nothing for a call of a function, which stays as it is.
-  private observation(call: Call, bindings: Bindings): Expression | undefined {
+  private valueOfCall(call: Call, bindings: Bindings): Expression {
     if (call.name === "s.rval") {
       const leaf = this.observationName(call.operands[0], bindings) as { name?: string; value: number; at?: Location };
       const name = leaf.name ?? NUMBERED[leaf.value] ?? String(leaf.value);
@@ -173,7 +172,9 @@ export class Resolver {
       throw new InputError(`there is no definition or function ${quoted(call.name)}`, call.at);
     }
     checkArity(call, functions[call.name].length);
-    return undefined;
+    const operands = call.operands.map((operand) => this.number(operand, bindings));
+    // The compiler gives a rounded value as an integer, whose sums and products would wrap around at 32 bits.
+    return binary("*", { ...call, operands }, { kind: "literal", type: "double", value: 1 });
   }
 }
 
