@@ -69,6 +69,9 @@ describe("times", () => {
     "2 jours et 3 h",
     "5 minutes avant le départ",
     "5 min antes",
+    "Working days: 5 days",
+    "2 days w/o weekend",
+    "every Monday for 2 hours",
   ])("are not guessed from %s", (label) => expect(spanInWords(label)).toBeUndefined());
 
   it("come from an option, else an ISO value, else the label", async () => {
@@ -415,6 +418,20 @@ describe("runs that are not counted", () => {
   );
 });
 
+it("a compensation that is not awaited gets no time", async () => {
+  const { content } = bpmn(
+    "start s > task a > throw c on=compensate > task d > end e",
+    "boundary b on=compensate at=a undo=u",
+    "task u",
+  );
+  const hasty = content.replace("<compensateEventDefinition", '$& waitForCompletion="false"');
+  for (const [input, time] of [
+    [content, 6],
+    [hasty, "unknown"],
+  ])
+    expect(await ask(input, "best-time", lasting("*=2min"))).toBe(time);
+});
+
 describe("instances of a pool", () => {
   const twice = ["start s > throw m on=message > task w > end n on=message", "m ~ x", "n ~ x"];
   it.each([
@@ -457,6 +474,26 @@ describe("a timer", () => {
   it("that goes by the clock takes no time from its label", async () => {
     const report = await check(defined(cycle("0 0/10 * * * ?"), "Every_10_min"), lasting("a=5min"));
     expect(report.warnings[0].message).toContain("no fixed delay");
+  });
+
+  it.each([
+    ["9min", "violated", "end e"],
+    ["2..9min", "holds", "end e"],
+    ["2..9min", "holds", "end e on=terminate"],
+  ])("of an event sub-process, against a task of %s, makes timers-can-lose %s", async (a, verdict, end) => {
+    const content = [`start i > task a > ${end}`, "handler h", "handler k"];
+    const timers = ["h: start t on=timer > end f", "k: start u on=timer > end g"];
+    for (const lines of [content, ["start s > sub p > end o", ...content.map((line) => `p: ${line}`)]])
+      expect(await ask(bpmn(...lines, ...timers), "timers-can-lose", lasting(`a=${a}`, "t=4min", "u=6min"))).toBe(
+        verdict,
+      );
+  });
+
+  it("takes no time of day for a delay", async () => {
+    expect(rowOf(await check(defined("<timeDate>18 h</timeDate>"), lasting("a=5min")), "t")).toEqual([
+      "any",
+      "unknown",
+    ]);
   });
 
   it("that always fires before the last run of a task cannot lose", async () => {

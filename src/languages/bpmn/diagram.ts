@@ -67,6 +67,8 @@ export interface Trigger {
   key?: string;
   /** A timer's definition as written. */
   timer?: { form: "duration" | "cycle" | "date"; text: string };
+  /** Set on a compensation whose token does not wait for the handlers. */
+  goesOn?: boolean;
 }
 
 export interface Loop {

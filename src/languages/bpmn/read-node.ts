@@ -91,7 +91,7 @@ function triggerOf(definition: ModdleElement, event: ModdleElement): Trigger {
       return { kind, key: textOf(target, "name") ?? textOf(target.$parent, "name") ?? label };
     }
     case "compensate":
-      return { kind, key: one(definition, "activityRef")?.id };
+      return { kind, key: one(definition, "activityRef")?.id, goesOn: definition.waitForCompletion === false };
     default:
       return { kind };
   }

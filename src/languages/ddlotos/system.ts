@@ -156,7 +156,7 @@ export class SpecificationSystem implements TimedSystem {
   }
 
   private leaf(node: Expression, network: Network): Expression | undefined {
-    if (["literal", "unary", "binary", "conditional"].includes(node.kind)) return undefined;
+    if (["literal", "variable", "unary", "binary", "conditional"].includes(node.kind)) return undefined;
     if (node.kind === "call" && node.name === "with unit")
       return this.inOwnUnit(node.operands[0], dottedName(node.operands[1])!);
     const isDone = node.kind === "call" && node.name === "done" && node.operands.length === 1;

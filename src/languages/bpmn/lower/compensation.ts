@@ -57,6 +57,10 @@ export function lowerCompensation(
   scope.add(event, "whole", together(passage.entering, { give: [stage(0)] }));
   if (builder.options.timed && activities.length > 1)
     builder.assumptions.add("compensation handlers run one after another");
+  if (builder.options.timed && event.triggers.some(({ goesOn }) => goesOn)) {
+    const message = `${mention(event)} does not wait for its handlers, and is read as waiting`;
+    builder.approximate(event, { message, fewerRuns: false });
+  }
   activities.forEach((activity, index) => {
     const handler = handlerOf(graph, activity)!;
     const mark = builder.place(activity, "compensable");

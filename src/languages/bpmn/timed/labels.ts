@@ -21,9 +21,9 @@ const SEQUELS = [
 ];
 const PLAIN_BEFORE = new RegExp(`(^|[:(]|(^|\\s)(${LEADS.join("|")}))\\s*$`, "i");
 const PLAIN_AFTER = new RegExp(`^[\\s.,)?!-]*($|(${SEQUELS.join("|")})(?!\\p{L}))`, "iu");
-/** A time of day, a rate, a lower bound, or a time that counts from something else than the token's arrival. */
+/** A time of day, a rate, a lower bound, working time, or a time that counts from something else than the token's arrival. */
 const NO_DELAY =
-  /\b(before|prior|since|vor|vorher|bevor|seit|once|twice|times|per|least|earliest|minimum|mindestens|frühestens|uhr|months?|monat\w*|years?|jahr\w*)\b|\d[.,]\d{3}\b/i;
+  /\b(before|prior|since|vor|vorher|bevor|seit|once|twice|times|per|least|earliest|minimum|mindestens|frühestens|uhr|business|working (days?|hours?)|week(days?|ends?)|holidays?|\w*(werk|arbeits|feier)tag\w*|wochenend\w*|(mon|tues|wednes|thurs|fri|satur|sun)days?|months?|monat\w*|years?|jahr\w*)\b|\d[.,]\d{3}\b/i;
 const TIME =
   /(?<![\p{L}\d.,/])(\d+(?:[.,]\d+)?)(?:\s*(?:-|–|to|bis|or|oder|\.\.)\s*(\d+(?:[.,]\d+)?))?[\s-]*(\p{L}+)/gu;
 

@@ -1,6 +1,7 @@
 // The timed properties that a diagram has by name.
-import { anyOf, type Expression, not } from "../../../base/expression.js";
+import { allOf, anyOf, type Expression, not } from "../../../base/expression.js";
 import type { Finding } from "../../../base/report.js";
+import { marked } from "../../../engines/nets/conditions.js";
 import type { Answer, NamedProperty } from "../../../engines/timed/model.js";
 import { type FlowNode, mention } from "../diagram.js";
 import type { PROPERTY_NAMES } from "./index.js";
@@ -39,8 +40,8 @@ export const properties: Record<(typeof PROPERTY_NAMES)[number], (ask: Ask, syst
 
     "timers-can-fire": (ask, system) =>
       forEachTimer(system, async (timer, steps) => {
-        if (await canHappen(ask, [timer])) return undefined;
-        const isAwaited = await canHappen(ask, rivalsOf(steps, system));
+        if (await isPossible(ask, [done(timer)])) return undefined;
+        const isAwaited = await isPossible(ask, rivalsOf(steps, system).map(done));
         return advice(
           "timer-never-fires",
           `${mention(timer)} can never fire${isAwaited ? ": something else always comes first" : ""}`,
@@ -50,16 +51,16 @@ export const properties: Record<(typeof PROPERTY_NAMES)[number], (ask: Ask, syst
 
     "timers-can-lose": (ask, system) =>
       forEachTimer(system, async (timer, steps) => {
-        const rivals = rivalsOf(
-          steps.filter(({ take, armedBy }) => take.includes(armedBy!)),
-          system,
+        const racing = steps.filter(({ take, armedBy }) => take.includes(armedBy!));
+        const rivals = rivalsOf(racing, system);
+        const outrun = racing.flatMap(({ armedBy, isActive }) =>
+          isActive ? [system.conditionOn(allOf([marked(armedBy!), not(isActive)]))] : [],
         );
-        if (rivals.length === 0 || (await canHappen(ask, rivals)) || !(await canHappen(ask, [timer]))) return undefined;
-        return advice(
-          "timer-always-wins",
-          `${mention(timer)} always fires before ${rivals.map(mention).join(" or ")} is through`,
-          timer,
-        );
+        const defeats = [...rivals.map(done), ...outrun];
+        if (defeats.length === 0 || (await isPossible(ask, defeats)) || !(await isPossible(ask, [done(timer)])))
+          return undefined;
+        const beaten = outrun.length > 0 ? "what it interrupts" : rivals.map(mention).join(" or ");
+        return advice("timer-always-wins", `${mention(timer)} always fires before ${beaten} is through`, timer);
       }),
   };
 
@@ -84,25 +85,30 @@ async function forEachTimer(
   };
 }
 
-/** The other elements that take the token for which a timer waits. */
-function rivalsOf(timerSteps: TimedStep[], { net }: DiagramSystem): FlowNode[] {
-  const rivals = net.steps.filter(({ node, take }) =>
-    timerSteps.some((timer) => timer.node !== node && take.includes(timer.armedBy!)),
+/** The other elements that take the token for which a timer waits, or end what its event sub-process lies in. */
+function rivalsOf(timerSteps: TimedStep[], { net, lowered: { graph } }: DiagramSystem): FlowNode[] {
+  const defeats = ({ node, take, reset }: TimedStep, timer: TimedStep): boolean =>
+    take.includes(timer.armedBy!) ||
+    (reset.includes(timer.armedBy!) &&
+      (node.kind === "end" || node.kind === "throw") &&
+      node.container === graph.nodes.get(timer.node.container)?.container &&
+      timer.isActive !== undefined);
+  const rivals = net.steps.filter((step) =>
+    timerSteps.some((timer) => timer.node !== step.node && defeats(step, timer)),
   );
   return [...new Set(rivals.map(({ node }) => node))];
 }
 
-async function canHappen(ask: Ask, nodes: FlowNode[]): Promise<boolean> {
-  if (nodes.length === 0) return false;
-  const done = nodes.map(({ id }): Expression => ({
-    kind: "call",
-    name: "done",
-    operands: [{ kind: "label", name: id }],
-  }));
+function done({ id }: FlowNode): Expression {
+  return { kind: "call", name: "done", operands: [{ kind: "label", name: id }] };
+}
+
+async function isPossible(ask: Ask, alternatives: Expression[]): Promise<boolean> {
+  if (alternatives.length === 0) return false;
   const { verdict } = await ask({
     kind: "query",
     operator: "E",
-    operands: [{ kind: "temporal", operator: "F", operands: [anyOf(done)] }],
+    operands: [{ kind: "temporal", operator: "F", operands: [anyOf(alternatives)] }],
   });
   return verdict === "holds";
 }

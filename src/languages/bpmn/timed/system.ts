@@ -31,7 +31,7 @@ export class DiagramSystem extends SpecificationSystem {
   private readonly tokens: Expression[];
 
   private constructor(
-    private readonly lowered: Lowered,
+    readonly lowered: Lowered,
     readonly net: TimedNet,
     readonly translator: Translator,
     private readonly source: Specification,
@@ -77,6 +77,11 @@ export class DiagramSystem extends SpecificationSystem {
         (options.overlaps?.get(node.id) ?? 1) < this.capacity &&
         reason === tooManyRuns(this.lowered, node, this.capacity),
     );
+  }
+
+  /** A condition on the places of the net, as a formula may hold it. */
+  conditionOn(places: Expression): Expression {
+    return rewrite(places, (node) => (node.kind === "variable" ? this.tokens[node.index] : undefined));
   }
 
   override describe(values: ArrayLike<number>): Pick<Step, "tokens"> {

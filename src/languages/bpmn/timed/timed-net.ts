@@ -33,6 +33,8 @@ export interface TimedStep {
   window?: { span: Span; place?: number };
   /** For a timer, the place whose token waits for it. */
   armedBy?: number;
+  /** For the timer of an event sub-process: that what it lies in still holds a token. */
+  isActive?: Expression;
 }
 
 const MOST_OPTIONAL_FLOWS = 10;
@@ -99,7 +101,8 @@ export function timedNetOf(
       if (isLazy && (takes("signal") || takes("posted"))) return { ...plain, window: { span: AT_ONCE } };
       // An event-based gateway itself steps only into a branch whose event is not drawn.
       const step = trigger || node.kind === "event-based" ? { ...plain, window: { span: UNKNOWN } } : plain;
-      if (trigger === "timer" && time && external!.armedBy !== undefined) return asTimer(step, external!.armedBy, time);
+      if (trigger === "timer" && time && external!.armedBy !== undefined)
+        return { ...asTimer(step, external!.armedBy, time), isActive: transition.guard };
       return role === "finish" && time ? asFinish(step, Boolean(external ?? receives), time.span) : step;
     });
   });

@@ -116,7 +116,8 @@ function timerOf(node: FlowNode, warnings: Problem[]): Time | undefined {
       `${mention(node)} has the value ${text}, which is no fixed delay, so its time is unknown; --duration can state it`,
     );
   }
-  const written = spanInWords(text);
+  // As a date, "18 h" is a time of day.
+  const written = form === "date" && /^[\d.,]+\s*h$/i.test(text) ? undefined : spanInWords(text);
   return written ? { span: written, source: "timer text" } : labelled && { span: labelled, source: "label" };
 }
 
