@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SaxesParser } from "saxes";
 import { expect, test } from "vitest";
@@ -36,4 +36,13 @@ test("an SVG report is well formed, marks the fault, and has its colours spelt o
   expect(text).toContain('class="node at-fault"');
   expect(text).toMatch(/fill: #[0-9a-f]{6}/);
   expect(text).not.toMatch(/var\(|undefined/);
+});
+
+test("a run says so if it is too long to show its tokens throughout", () => {
+  const path = join(scratchFolder(), "counter.spec");
+  const runTo = (count) => {
+    writeFileSync(path, `vars a b rules a>=1 -> a'=a-1, b'=b+1; init a=${count}, b=0 target b>=${count}`);
+    return reportOf("run.html", "check", path).text;
+  };
+  expect([2000, 2001].map((count) => runTo(count).includes("too long to show its tokens"))).toEqual([false, true]);
 });

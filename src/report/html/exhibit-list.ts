@@ -47,6 +47,7 @@ function runHtml(witness: Witness): Markup {
       stepHtml(witness, taken),
     ];
   });
+  const lacksTokens = steps.at(-1)?.tokens !== undefined && steps.some(({ tokens }) => !tokens);
   return markup`<div class="run">
     <div class="controls needs-script" role="group" aria-label="Play the run">
       ${iconButton("first", "To the start")}${iconButton("back", "Step back")}
@@ -54,7 +55,7 @@ function runHtml(witness: Witness): Markup {
       ${iconButton("next", "Step forward")}${iconButton("last", "To the end")}
       <output class="aside"></output>
     </div>
-    <ol class="steps">${rows}</ol>${seed !== undefined && markup`<p class="aside">seed ${String(seed)}</p>`}
+    <ol class="steps">${rows}</ol>${lacksTokens && markup`<p class="aside">The run is too long to show its tokens after every step.</p>`}${seed !== undefined && markup`<p class="aside">seed ${String(seed)}</p>`}
   </div>`;
 }
 
