@@ -18,7 +18,11 @@ const WORKER_CHUNKS: CodeSplittingGroup[] = [
   { name: "runtime", test: /src.(runtime|base.(expression|evaluate))/ },
   { name: "xml", test: /languages.xml/ },
   { name: "net", test: /engines.nets.(net|conditions|replay)\.ts/ },
-  { name: "net-checks", test: /engines.nets.(checking|explicit.(method|goal-watch))|tasks.nets.check/ },
+  {
+    name: "net-checks",
+    test: /engines.nets.(checking|explicit.(method|goal-watch))|tasks.nets.check|repairs.dead-tasks/,
+  },
+  { name: "bpmn", test: /languages.bpmn.(timed.)?index|tasks.timed.check\.ts/ },
 ];
 
 export async function buildForWeb(): Promise<void> {
@@ -78,7 +82,9 @@ async function buildWorker(): Promise<string[]> {
       minify: true,
       comments: { legal: true, annotation: false, jsdoc: false },
       chunkFileNames: "worker-[name]-[hash].js",
-      codeSplitting: { groups: WORKER_CHUNKS.map((group, index) => ({ ...group, priority: -index })) },
+      codeSplitting: {
+        groups: WORKER_CHUNKS.map((group, index) => ({ ...group, priority: WORKER_CHUNKS.length - index })),
+      },
     },
   });
   return output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : []));

@@ -134,6 +134,14 @@ export class DiagramGraph {
     return instantiates(node) || gateways.some(instantiates);
   }
 
+  /** Whether other pools can start the process, and so start it more than once. */
+  isRestartable(process: string): boolean {
+    const isCalledOn = (node: FlowNode): boolean =>
+      this.messagesTo(node.id).some((flow) => this.isBuffered(flow)) ||
+      node.triggers.some(({ kind }) => kind === "signal");
+    return this.children(process).some((node) => this.isStarter(node) && isCalledOn(node));
+  }
+
   /** Whether the node needs an incoming flow, and has none. */
   lacksInput(node: FlowNode): boolean {
     if (this.incoming(node.id).length > 0 || node.isForCompensation || node.instantiates) return false;

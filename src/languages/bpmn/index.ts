@@ -14,7 +14,6 @@ import { lowerDiagram } from "./lower/index.js";
 import { MOST_RUNS } from "./lower/loops.js";
 import type { Lowered, LowerOptions } from "./lower/lowered.js";
 import { netModelOf } from "./model.js";
-import { cutOffMixing } from "./overlaps.js";
 import { isPropertyName } from "./qualify.js";
 import { readDiagram } from "./read.js";
 import { structuralWarnings } from "./review.js";
@@ -34,7 +33,8 @@ export async function read(source: Source, options: Options, context: Context): 
   let forChecking: Promise<Lowered> | undefined;
   const checked = (): Promise<Lowered> =>
     (forChecking ??= lower({ observed: namesElements(options) }).then(async (lowered) => {
-      await cutOffMixing(lowered, context);
+      if (diagram.processes.some((process) => lowered.graph.isRestartable(process)))
+        await (await import("./overlaps.js")).cutOffMixing(lowered, context);
       return lowered;
     }));
 

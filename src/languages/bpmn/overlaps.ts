@@ -8,13 +8,13 @@ import type { Context } from "../../runtime/platform.js";
 import { mention } from "./diagram.js";
 import { findingAt } from "./explain/finding.js";
 import { isToken, type Lowered, OVERFLOW, type PlaceRole } from "./lower/lowered.js";
-import { isRestartable, mixersIn } from "./lower/mixing.js";
+import { mixersIn } from "./lower/mixing.js";
 import { netModelOf } from "./model.js";
 
 export async function cutOffMixing(lowered: Lowered, context: Context): Promise<void> {
   const { graph, net, placeRoles, transitionRoles } = lowered;
   for (const process of graph.diagram.processes) {
-    const mixers = isRestartable(graph, process) ? mixersIn(graph, process) : [];
+    const mixers = graph.isRestartable(process) ? mixersIn(graph, process) : [];
     if (mixers.length === 0) continue;
     const tokens = placeRoles.flatMap((role, place) => (role.process === process && isToken(role.kind) ? [place] : []));
     const isActive = anyOf(tokens.map(marked));

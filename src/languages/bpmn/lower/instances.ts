@@ -2,7 +2,7 @@
 import { binary, int, variable } from "../../../base/expression.js";
 import { type FlowNode, type Named } from "../diagram.js";
 import { closure } from "../graph.js";
-import { isRestartable, mixersIn } from "./mixing.js";
+import { mixersIn } from "./mixing.js";
 import { joined, type Move, raising, together, type Ways } from "./moves.js";
 import type { Scope } from "./scope.js";
 
@@ -50,7 +50,7 @@ export function instantiations(scope: Scope, node: FlowNode, occurrences: (armed
     way.take ? way : { ...way, take: [builder.place(wholeOf(scope), "unstarted", "", scope.process)] },
   );
   for (const { take } of ways) builder.starters.add(take![0]);
-  if (!isRestartable(scope.graph, scope.container)) return together(ways, arming(scope));
+  if (!scope.graph.isRestartable(scope.container)) return together(ways, arming(scope));
   builder.assumptions.add(
     "each message or signal to a start event makes an instance, and the instances of a pool share its flows",
   );
@@ -82,7 +82,7 @@ export function ending(scope: Scope, end: FlowNode, active?: number): Move {
   if (!countedEnds(scope).has(end)) return {};
   const count = scope.place(end, "ended");
   const instances =
-    active ?? (isRestartable(scope.graph, scope.container) ? scope.place(wholeOf(scope), "instances") : undefined);
+    active ?? (scope.graph.isRestartable(scope.container) ? scope.place(wholeOf(scope), "instances") : undefined);
   const condition = binary(">", variable(count), instances === undefined ? int(1) : variable(instances));
   builder.endedTwice.push({ end, count, condition });
   return { give: [count] };

@@ -3,14 +3,6 @@ import { type FlowNode, hasTrigger, isGateway } from "../diagram.js";
 import type { DiagramGraph } from "../graph.js";
 import { communicates } from "./loops.js";
 
-/** Whether other pools can start the process, and so start it more than once. */
-export function isRestartable(graph: DiagramGraph, process: string): boolean {
-  const isCalledOn = (node: FlowNode): boolean =>
-    graph.messagesTo(node.id).some((flow) => graph.isBuffered(flow)) ||
-    node.triggers.some(({ kind }) => kind === "signal");
-  return graph.children(process).some((node) => graph.isStarter(node) && isCalledOn(node));
-}
-
 /** The elements of the process that could cancel, join, compensate or wait for the tokens of another instance. */
 export function mixersIn(graph: DiagramGraph, process: string, { timed = false } = {}): FlowNode[] {
   const mixes = (node: FlowNode): boolean => {
