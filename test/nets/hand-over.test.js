@@ -1,18 +1,13 @@
 // Shards take over small searches here, as they otherwise do only large ones.
 import fc from "fast-check";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Search } from "../../src/engines/nets/explicit/search.js";
+import * as sharding from "../../src/engines/nets/explicit/sharding.js";
 import { exploreInShards } from "../../src/engines/nets/explicit/shards.js";
 import { finish } from "../../src/engines/nets/inquiry.js";
 import { censusOf, reachabilityGraph } from "../support/net-oracle.js";
 import { testContext } from "../support/product.js";
 import { randomNets } from "../support/random-nets.js";
-
-vi.mock("../../src/engines/nets/explicit/sharding.js", () => ({
-  shardsFor: () => 3,
-  threadsFor: () => 1,
-  isNarrow: () => false,
-}));
 
 /** Hands over after so many slices, and again whenever a field has had to widen. */
 async function censusAfter(slices, net) {
@@ -50,6 +45,11 @@ function fuelled({ places, transitions, initial }, tokens) {
 }
 
 test("shards that take over at any point count what the oracle counts", async () => {
+  // Test files share their modules, so vi.mock would miss those that are loaded already.
+  vi.spyOn(sharding, "shardsFor").mockReturnValue(3);
+  vi.spyOn(sharding, "threadsFor").mockReturnValue(1);
+  vi.spyOn(sharding, "isNarrow").mockReturnValue(false);
+  onTestFinished(() => vi.restoreAllMocks());
   const tokens = fc.array(fc.nat(2), { minLength: 7, maxLength: 7 });
   const nets = fc.tuple(randomNets(undefined, { transitions: 12 }), tokens).map((drawn) => fuelled(...drawn));
   const agrees = async (net, slices) => {
@@ -57,4 +57,5 @@ test("shards that take over at any point count what the oracle counts", async ()
     if (graph) expect(await censusAfter(slices, net)).toMatchObject(censusOf(graph));
   };
   await fc.assert(fc.asyncProperty(nets, fc.nat(1), agrees), { seed: 1, numRuns: Number(process.env.RUNS ?? 60) });
+  expect(sharding.shardsFor).toHaveBeenCalled();
 });
