@@ -15,7 +15,7 @@ const common: BuildOptions = { outdir: FOLDER, bundle: true, minify: true, targe
 /** Code that nearly always loads together compresses better as one file. Each takes the imports that no earlier one has. */
 const WORKER_CHUNKS: CodeSplittingGroup[] = [
   { name: "core", test: /entries.browser.service/ },
-  { name: "runtime", test: /src.(runtime|base.(expression|evaluate))/ },
+  { name: "runtime", test: /src.(runtime|base.(expression|evaluate)|languages.lines)/ },
   { name: "xml", test: /languages.xml/ },
   { name: "net", test: /engines.nets.(net|conditions|replay)\.ts/ },
   {

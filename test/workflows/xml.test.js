@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { check } from "../../src/entries/node.js";
 import { escapeXml } from "../../src/languages/xml/escape.js";
-import { Lines } from "../../src/languages/xml/lines.js";
+import { Lines } from "../../src/languages/lines.js";
 import { readXml } from "../../src/languages/xml/read.js";
 import { expectHandled, fuzz } from "../support/fuzz.js";
 import { example } from "../support/product.js";

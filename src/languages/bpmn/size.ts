@@ -2,7 +2,7 @@
 import type { BpmnModdle } from "bpmn-moddle";
 import { InputError } from "../../base/errors.js";
 import { grouped } from "../../base/wording.js";
-import type { Lines } from "../xml/lines.js";
+import type { Lines } from "../lines.js";
 import type { Tag } from "../xml/outline.js";
 
 const MOST = {

@@ -34,16 +34,8 @@
 
 {
   // The parser's own `location` keeps a record for each place, which is most of the memory of a large model.
-  const lineStarts = [0];
-  for (let end = input.indexOf("\n"); end >= 0; end = input.indexOf("\n", end + 1)) lineStarts.push(end + 1);
-  let line = 1;
-
-  function here() {
-    const start = offset();
-    while (lineStarts[line] <= start) line++;
-    while (lineStarts[line - 1] > start) line--;
-    return { line, column: start - lineStarts[line - 1] + 1 };
-  }
+  const lines = new options.Lines(input);
+  const here = () => lines.locate(offset());
 }
 
 // @start

@@ -5,6 +5,7 @@ import type { Expression, ValueType } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
 import { grouped } from "../../base/wording.js";
 import { checkSize } from "../../engines/chains/size.js";
+import { Lines } from "../lines.js";
 import { checkLength, parseWith } from "../parse.js";
 
 interface Named {
@@ -89,16 +90,18 @@ function checkText(text: string): void {
     throw new InputError(`a PRISM file may have at most ${grouped(MOST_WORDS)} names, numbers and signs`);
 }
 
+const parseFrom = <Tree>(startRule: string, text: string): Tree => parseWith(parse, text, { startRule, Lines });
+
 export function parseModel(text: string): ModelItem[] {
   checkText(text);
-  return parseWith(parse, text, { startRule: "Model" });
+  return parseFrom("Model", text);
 }
 
-export const parseProperty = (text: string): PropertySyntax => parseWith(parse, text, { startRule: "OneProperty" });
+export const parseProperty = (text: string): PropertySyntax => parseFrom("OneProperty", text);
 
 export function parseProperties(text: string): (Declaration | PropertySyntax)[] {
   checkText(text);
-  return parseWith(parse, text, { startRule: "Properties" });
+  return parseFrom("Properties", text);
 }
 
 /** The items of one kind. */

@@ -1,5 +1,5 @@
 import { InputError } from "../../base/errors.js";
-import type { Lines, Position } from "./lines.js";
+import type { Lines, Position } from "../lines.js";
 
 /** An element, known by its local name whatever its namespace prefix. */
 export class XmlElement {

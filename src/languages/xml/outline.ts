@@ -1,6 +1,6 @@
 // Where each element stands in the text, for edits that leave every other byte of a file as it is.
 import { escapeXml } from "./escape.js";
-import { Lines } from "./lines.js";
+import { Lines } from "../lines.js";
 import { scanXml } from "./scan.js";
 
 export interface Tag {

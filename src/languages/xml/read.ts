@@ -1,7 +1,7 @@
 // A model file as a lean tree, for reading alone. One that is to be edited gets an outline instead.
 import { InputError } from "../../base/errors.js";
 import { XmlElement } from "./element.js";
-import { Lines } from "./lines.js";
+import { Lines } from "../lines.js";
 import { scanXml } from "./scan.js";
 
 export type { XmlElement };

@@ -2,7 +2,7 @@
 import { SaxesParser } from "saxes";
 import { InputError } from "../../base/errors.js";
 import { grouped } from "../../base/wording.js";
-import type { Lines } from "./lines.js";
+import type { Lines } from "../lines.js";
 
 const DEEPEST_NESTING = 200;
 /** Opening and closing ones. A tree of this many takes about a gigabyte. */
