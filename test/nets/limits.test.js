@@ -8,22 +8,11 @@ import { checkModels } from "../../src/engines/nets/checking/check.js";
 import { singleToken } from "../../src/engines/nets/final-marking.js";
 import { plainModel } from "../../src/languages/nets/plain-model.js";
 import { read } from "../../src/languages/yawl/index.js";
-import { propertiesOf, reachabilityGraph } from "../support/net-oracle.js";
+import { propertiesOf, PROPERTY_NAMES, reachabilityGraph } from "../support/net-oracle.js";
 import { testContext } from "../support/product.js";
 import { netFrom, randomNets } from "../support/random-nets.js";
 import { expectReplay } from "../support/witness.js";
 import { workflows } from "../workflows/random-workflows.js";
-
-const NAMES = [
-  "sound",
-  "option-to-complete",
-  "proper-completion",
-  "no-dead-tasks",
-  "no-deadlock",
-  "safe",
-  "live",
-  "weakly-sound",
-];
 
 /** Every limit below this count is tried, and ever fewer above it. */
 const SPARSE_FROM = 12;
@@ -99,7 +88,7 @@ async function expectRightOrUnknown(newModel, names, options, mostMarkings = 300
   }
 }
 
-const orders = fc.shuffledSubarray(NAMES, { minLength: 3, maxLength: 4 });
+const orders = fc.shuffledSubarray(PROPERTY_NAMES, { minLength: 3, maxLength: 4 });
 const runs = { seed: 1, numRuns: Number(process.env.RUNS ?? 2), endOnFailure: true };
 const engines = [{}, { engine: "symbolic", reduce: "none" }, { engine: "coverability", reduce: "none" }];
 

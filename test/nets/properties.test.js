@@ -3,21 +3,10 @@ import { describe, expect, test } from "vitest";
 import { checkModel } from "../../src/engines/nets/checking/check.js";
 import { singleToken } from "../../src/engines/nets/final-marking.js";
 import { plainModel } from "../../src/languages/nets/plain-model.js";
-import { propertiesOf, reachabilityGraph } from "../support/net-oracle.js";
+import { propertiesOf, PROPERTY_NAMES, reachabilityGraph } from "../support/net-oracle.js";
 import { answers, testContext } from "../support/product.js";
 import { netFrom, randomNets } from "../support/random-nets.js";
 import { expectReplay } from "../support/witness.js";
-
-const NAMES = [
-  "sound",
-  "option-to-complete",
-  "proper-completion",
-  "no-dead-tasks",
-  "no-deadlock",
-  "safe",
-  "live",
-  "weakly-sound",
-];
 
 const modelOf = (net) =>
   plainModel(net, [
@@ -26,7 +15,7 @@ const modelOf = (net) =>
       net.places.findIndex(({ id }) => id === "o"),
     ),
   ]);
-const checked = (lines, names = NAMES, options = {}) =>
+const checked = (lines, names = PROPERTY_NAMES, options = {}) =>
   checkModel(modelOf(netFrom(lines)), names, options, testContext());
 const messagesOf = async (lines, name) =>
   (await checked(lines, [name])).results[0].findings.map(({ message }) => message);
@@ -42,7 +31,7 @@ test.each([
       const graph = reachabilityGraph(net, 400);
       fc.pre(graph?.length > 2);
       const final = singleToken(net, seed % net.places.length);
-      const outcome = await checkModel(plainModel(net, [final]), NAMES, {}, testContext());
+      const outcome = await checkModel(plainModel(net, [final]), PROPERTY_NAMES, {}, testContext());
       const expected = Object.entries(propertiesOf(net, graph, final)).map(([name, holds]) => [
         name,
         holds ? "holds" : "violated",

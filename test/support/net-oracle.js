@@ -177,3 +177,15 @@ function mustWait(net, marking, join) {
     return bases.get(key).some((least) => covers(marking, least));
   });
 }
+
+/** Those that `propertiesOf` decides. */
+export const PROPERTY_NAMES = [
+  "sound",
+  "option-to-complete",
+  "proper-completion",
+  "no-dead-tasks",
+  "no-deadlock",
+  "safe",
+  "live",
+  "weakly-sound",
+];

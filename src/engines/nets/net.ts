@@ -80,6 +80,8 @@ export function arcsTo(places: Iterable<number>): Arc[] {
   return Array.from(weights, ([place, weight]) => ({ place, weight }));
 }
 
+export const tokensIn = (marking: Marking): number => marking.reduce((sum, tokens) => sum + tokens, 0);
+
 /** What `consume` and `produce` together do to each place, leaving out zeros. */
 export function effectOf({ consume, produce }: Transition): Map<number, number> {
   const effect = new Map<number, number>();
@@ -97,6 +99,9 @@ export function effectOf({ consume, produce }: Transition): Map<number, number> 
 export function inputsOf({ consume, orJoin }: Transition): number[] {
   return orJoin ? placesOf(consume).concat(orJoin) : placesOf(consume);
 }
+
+/** The places that a transition may take tokens from, resets included. */
+export const lossesOf = (transition: Transition): number[] => inputsOf(transition).concat(transition.reset ?? []);
 
 /** The places that a transition may put tokens on. */
 export function outputsOf({ produce, orSplit, transfer }: Transition): number[] {

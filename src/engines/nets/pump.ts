@@ -1,5 +1,5 @@
 import { type Expression, variablesOf, walk } from "../../base/expression.js";
-import type { Marking, Net, Run, Transition } from "./net.js";
+import { type Marking, type Net, type Run, type Transition, tokensIn } from "./net.js";
 import { markingsOf } from "./replay.js";
 
 /** A proof that a net is unbounded: the firings of `run` from `loopFrom` on can repeat for ever, and each lap adds tokens. */
@@ -39,7 +39,6 @@ export function findPump(net: Net, run: Run): Pump | undefined {
   return undefined;
 }
 
-const tokensIn = (marking: Marking): number => marking.reduce((sum, tokens) => sum + tokens, 0);
 const covers = (later: Marking, earlier: Marking): boolean => earlier.every((tokens, place) => tokens <= later[place]);
 const gains = (earlier: Marking, later: Marking): number[] =>
   [...later.keys()].filter((place) => later[place] > earlier[place]);

@@ -5,6 +5,7 @@ import { evaluate, functions } from "../../base/evaluate.js";
 import { binary, bool, type Expression, rewrite, variable, walk } from "../../base/expression.js";
 import type { Location } from "../../base/report.js";
 import { grouped, quoted } from "../../base/wording.js";
+import { real } from "../../engines/chains/types.js";
 import type { Entry, Path, QueryProgram } from "../../engines/simulation/query.js";
 
 export interface Definition {
@@ -174,7 +175,7 @@ export class Resolver {
     checkArity(call, functions[call.name].length);
     const operands = call.operands.map((operand) => this.number(operand, bindings));
     // The compiler gives a rounded value as an integer, whose sums and products would wrap around at 32 bits.
-    return binary("*", { ...call, operands }, { kind: "literal", type: "double", value: 1 });
+    return binary("*", { ...call, operands }, real(1));
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Result } from "../../base/report.js";
 import type { NetModel } from "../../engines/nets/model.js";
-import { FEATURE_NAMES, featuresOf, inputsOf, outputsOf } from "../../engines/nets/net.js";
+import { FEATURE_NAMES, featuresOf, inputsOf, outputsOf, tokensIn } from "../../engines/nets/net.js";
 import type { Contents } from "../notation.js";
 import { drawNet } from "./drawing.js";
 
@@ -24,7 +24,7 @@ function sizeOf({ net, scope }: NetModel): Result[] {
     places: net.places.length,
     transitions: net.transitions.length,
     arcs,
-    tokens: net.initial.reduce((sum, tokens) => sum + tokens, 0),
+    tokens: tokensIn(net.initial),
     ...(extensions && { extensions }),
   };
   return Object.entries(facts).map(([property, value]) => ({ property, ...(scope !== undefined && { scope }), value }));

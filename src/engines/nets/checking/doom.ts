@@ -3,7 +3,7 @@ import type { Passes } from "../../../base/budget.js";
 import { anyOf, type Expression } from "../../../base/expression.js";
 import { atLeast, marked } from "../conditions.js";
 import type { Completion } from "../model.js";
-import { byPlace, featuresOf, inputsOf, type Net, outputsOf, type Transition } from "../net.js";
+import { byPlace, featuresOf, lossesOf, type Net, outputsOf } from "../net.js";
 import { conjunctionOf, type Range } from "../ranges.js";
 
 /**
@@ -50,8 +50,6 @@ function lastingExcesses({ places, transitions }: Net, ranges: Range[]): Express
     .filter(({ place, high }) => high > 0 && high < Infinity && !canFall[place])
     .map(({ place, high }) => atLeast(place, high + 1));
 }
-
-const lossesOf = (transition: Transition): number[] => inputsOf(transition).concat(transition.reset ?? []);
 
 // Shrinks `places` until whatever takes a token from them also puts one back. Once marked, they then stay so.
 function largestTrap({ places: all, transitions }: Net, places: number[]): number[] {

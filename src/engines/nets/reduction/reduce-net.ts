@@ -2,7 +2,7 @@
 import type { Passes } from "../../../base/budget.js";
 import { completionAtSinks, singleToken, sinksOf } from "../final-marking.js";
 import type { NetModel, Reduction, Task } from "../model.js";
-import { arcsTo, inputsOf, type Marking, type Net, outputsOf, type Transition } from "../net.js";
+import { arcsTo, inputsOf, type Marking, type Net, outputsOf, tokensIn, type Transition } from "../net.js";
 import { Graph, type Node, remaining, unionOf } from "./graph.js";
 import { resetRules } from "./rules.js";
 import { applyRules } from "./worklist.js";
@@ -28,7 +28,7 @@ export function* reduceNet(model: NetModel, rules = resetRules()): Passes<Reduct
 }
 
 function placeOfOnlyToken(marking: Marking): number[] {
-  return marking.reduce((sum, tokens) => sum + tokens, 0) === 1 ? [marking.indexOf(1)] : [];
+  return tokensIn(marking) === 1 ? [marking.indexOf(1)] : [];
 }
 
 function isOrdinary({ consume, produce, guard, inhibit, transfer, orJoin, looksAhead, orSplit }: Transition): boolean {

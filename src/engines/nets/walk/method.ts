@@ -5,7 +5,7 @@
 import type { Budget } from "../../../base/budget.js";
 import { enabledTransition, enablingOf } from "../conditions.js";
 import type { Goal, Inquiry, Method, Slices } from "../inquiry.js";
-import { type Firing, inputsOf, type Marking, MOST_TOKENS, outputsOf } from "../net.js";
+import { type Firing, lossesOf, type Marking, MOST_TOKENS, outputsOf } from "../net.js";
 import { fireInPlace } from "../replay.js";
 import { Chooser, STYLES } from "./chooser.js";
 import { Circuit, NotLinear, type Signal } from "./circuit.js";
@@ -93,7 +93,7 @@ class Walker {
       const settled = awaited.map((input) => circuit.any([circuit.atLeast(input, 1), ~prospects![input]]));
       this.possible.push(possible);
       this.sure.push(circuit.all([possible, ...settled]));
-      this.changes.push([...outputsOf(transition), ...inputsOf(transition), ...(transition.reset ?? [])]);
+      this.changes.push([...outputsOf(transition), ...lossesOf(transition)]);
       circuit.watch(this.sure[index], (isOn) => this.chooser.setEnabled(index, isOn));
       if (this.endsSlice(SLICE_WORK / WORK_OF_WIRING)) yield undefined;
     }

@@ -125,12 +125,7 @@ export class Changes {
   attachAll(loose: { id: string; source: FlowNode; target: FlowNode }[]): BpmnChange {
     return {
       description: `attach ${loose.length} loose flows to the nodes that they were drawn up to`,
-      edits: loose.map(({ id, source, target }) => ({
-        kind: "reconnect",
-        element: id,
-        source: source.id,
-        target: target.id,
-      })),
+      edits: loose.flatMap(({ id, source, target }) => this.connect(source, target, id).edits),
     };
   }
 
